@@ -1,0 +1,124 @@
+"""The commands and their options."""
+
+import argparse
+import os
+from collections.abc import Callable
+
+from .. import __version__, limits
+
+EXIT_STATUS = "exit status: 0 done, 1 bad input or model, 2 wrong usage, 130 interrupted, 141 output pipe closed"
+
+
+def _count(most: int, least: int = 1) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most:,}, not {text}")
+        return int(text)
+
+    return whole_number
+
+
+def _allowed_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, limits.THREADS)
+
+
+def _add_analysis_options(parser: argparse.ArgumentParser, model: str) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", default=["-"], metavar="FILE", help="may end in .gz or .xz; none, or -, is standard input")
+    add("-m", "--model", default=model, help=f"a model file or a bundled model's name (default: {model})")
+    add("-o", "--output", metavar="OUT", help="replaced only on success (default: standard output)")
+    add("--beam", type=_count(limits.BEAM), metavar="N", help="beam width; 1 is greedy (default: the model's)")
+    add("--threads", type=_count(limits.THREADS), default=_allowed_cores(), metavar="N", help="default: all allowed cores")
+
+
+def _add_training_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--train", required=True, metavar="FILE", help="the annotated data")
+    add("--dev", metavar="FILE", help="held-out data, to choose the best epoch and calibrate confidence")
+    add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
+    add("--epochs", type=_count(10_000), metavar="N", help="passes over the data, the last fifth of them global")
+    add("--vectors", metavar="FILE", help="word2vec, GloVe or fastText vectors to start from")
+    add("--seed", type=_count(2**32 - 1, 0), default=0, metavar="N", help="the same seed gives the same model")
+    add("--card", metavar="FILE", help="a JSON object of notes to store in the model, such as credits and licence")
+
+
+def read_options(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="beamparse",
+        description="Dependency trees, chunks and tags from text or CoNLL files.",
+        epilog=f"example:\n  beamparse parse notes.txt | beamparse show\n\n{EXIT_STATUS}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"beamparse {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, purpose: str, *examples: str) -> argparse.ArgumentParser:
+        epilog = "examples:" + "".join(f"\n  beamparse {name} {example}" for example in examples)
+        added = commands.add_parser(
+            name, help=purpose, description=purpose, epilog=epilog, formatter_class=parser.formatter_class
+        )
+        added.set_defaults(module=module)
+        return added
+
+    parse = command(
+        "parse", "parsing", "Tag and parse raw text or CoNLL files.",
+        "notes.txt -o notes.conllu", "corpus.conllu.gz --retag", "--input lines --nbest 5 sentences.txt",
+    )  # fmt: skip
+    _add_analysis_options(parse, "en")
+    add = parse.add_argument
+    add("--input", choices=["columns", "text", "lines"], help="default: text for a .txt file, columns for all else")
+    add("--retag", action="store_true", help="replace the given lemmas, tags and features too")
+    add("--keep-arcs", action="store_true", help="keep the given heads and labels, and fill in the rest")
+    add("--nbest", type=_count(limits.NBEST), metavar="K", help="write up to K distinct trees for each sentence")
+    add("--confidence", action="store_true", help="write Confidence= in MISC: the chance that the arc is right")
+
+    chunk = command("chunk", "chunking", "Append IOB2 chunk tags to a file with one word a line.", "words.txt")
+    _add_analysis_options(chunk, "en-chunk")
+    chunk.add_argument("--confidence", action="store_true", help="write each chunk's confidence before its tag")
+
+    train = command(
+        "train", "training", "Train a model.",
+        "pipeline --train train.conllu --dev dev.conllu -o my.beamparse",
+        "chunker --train entities.txt -o ner.beamparse",
+        "parser --train domain.conllu --init en -o domain.beamparse",
+    )  # fmt: skip
+    add = train.add_argument
+    add("task", choices=["parser", "chunker", "tagger", "segmenter", "pipeline"])
+    _add_training_options(train)
+    add("--preset", choices=["paper"], help="the features, sizes and AdaGrad settings of Zhou et al. 2017")
+    add("--objective", choices=["global", "local"], default="global", help="default: global")
+    add("--scorer", choices=["neural", "perceptron"], default="neural", help="default: neural")
+    add("--beam", type=_count(limits.BEAM), metavar="N", help="the width to train at, and the model's default")
+    add("--jackknife", type=_count(100, 0), metavar="N", help="folds for tagging a tag-reading parser's training data")
+    add("--resume", action="store_true", help="continue a run that was stopped")
+    add("--init", metavar="MODEL", help="fine-tune this model")
+
+    distill = command(
+        "distill", "training", "Train a small model on gold data and on text that a transformer labels.",
+        "--train train.conllu --dev dev.conllu --text news.txt --teacher FacebookAI/xlm-roberta-base -o my.beamparse",
+    )  # fmt: skip
+    _add_training_options(distill)
+    add = distill.add_argument
+    add("--text", required=True, nargs="+", metavar="FILE", help="raw text, sampled evenly from the files")
+    add("--teacher", required=True, metavar="NAME", help="a Hugging Face encoder, by name or folder")
+    add("--words", type=_count(10**9), default=3_000_000, metavar="N", help="words to label (default: 3,000,000)")
+    add("--teacher-epochs", type=_count(1000), metavar="N", help="default: by the size of the data")
+    add("--segmenter", default="en", metavar="MODEL", help="splits the text where --train holds chunks (default: en)")
+    add("--work", metavar="FOLDER", help="keeps each stage, so that a repeated command resumes (default: MODEL.work)")
+
+    evaluate = command("evaluate", "reports", "Score trees or chunks against gold.", "gold.conllu parsed.conllu --json")
+    add = evaluate.add_argument
+    add("gold", metavar="GOLD")
+    add("system", metavar="SYSTEM")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--no-punct", action="store_true", help="leave punctuation out of UAS and LAS")
+    add("--by", choices=["label", "length"], help="break the errors down by label, or by arc or chunk length")
+
+    show = command("show", "reports", "Draw trees.", "parsed.conllu", "parsed.conllu -o trees.html")
+    show.add_argument("file", nargs="?", default="-", metavar="FILE")
+    show.add_argument("-o", "--output", metavar="PAGE", help="a self-contained page, or a picture if it ends in .svg")
+
+    info = command("info", "reports", "Describe a model, or the installation.", "", "en")
+    info.add_argument("model", nargs="?", metavar="MODEL")
+    return parser.parse_args(arguments)

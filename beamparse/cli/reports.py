@@ -1,0 +1,89 @@
+"""beamparse evaluate, show and info"""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from .. import __version__, model_file, pictures, scoring
+from ..errors import BeamparseError, InputError
+from ..formats.corpus import read_annotated, read_treebank
+from ..formats.streams import check_output, open_output, plain_suffix
+from ..model import load
+from ..network import _dense
+
+
+def _print(lines: Iterator[str] | list[str], path: str | None = None) -> None:
+    with open_output(path) as output:
+        for line in lines:
+            output.write(f"{line}\n".encode(errors="replace"))
+            output.flush()
+
+
+def evaluate(options: Namespace) -> None:
+    if options.gold == options.system == "-":
+        raise BeamparseError("only one of the two files can be standard input")
+    gold, system = list(read_annotated(options.gold)), list(read_annotated(options.system))
+    of_chunks = {"chunk" in examples[0].columns for examples in (gold, system) if examples}
+    if len(of_chunks) > 1:
+        raise BeamparseError("one file holds trees and the other chunks")
+    punctuation = not options.no_punct
+    if options.by:
+        if True in of_chunks:
+            groups = scoring.chunk_breakdown(gold, system, options.by)
+        else:
+            groups = scoring.tree_breakdown(gold, system, options.by, punctuation)
+        rows = [f"{options.by:<14}{'gold':>8}{'precision':>11}{'recall':>8}{'F1':>8}"]
+        rows += ("{:<14}{gold:>8}{precision:>11.2f}{recall:>8.2f}{F1:>8.2f}".format(n, **g) for n, g in groups.items())
+        _print([json.dumps(groups)] if options.json else rows)
+    else:
+        scores = scoring.score_chunks(gold, system) if True in of_chunks else scoring.score_trees(gold, system, punctuation)
+        _print([json.dumps(scores)] if options.json else [f"{name:<10}{score:>7.2f}" for name, score in scores.items()])
+
+
+def _trees(path: str) -> Iterator[pictures.Tree]:
+    for example in read_treebank(path):
+        if not example.heads:
+            raise InputError(example.source, example.line, "the sentence has no tree: run `beamparse parse` first")
+        blank = [""] * len(example.forms)
+        shares = [_share(value) for value in example.columns.get("confidence", blank)]
+        tags = example.columns.get("upos") or example.columns.get("xpos", blank)
+        yield pictures.Tree(example.forms, tags, example.heads, example.columns["deprel"], shares)
+
+
+def _share(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
+
+
+def show(options: Namespace) -> None:
+    check_output(options.output, [options.file])
+    trees = _trees(options.file)
+    if options.output is None:
+        _print(map(pictures.outline, trees))
+    elif plain_suffix(options.output) == ".svg":
+        _print([pictures.svg(list(trees))], options.output)
+    else:
+        _print(pictures.page(trees), options.output)
+
+
+def _entries(card: dict[str, Any]) -> Iterator[str]:
+    for name, value in card.items():
+        yield f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+
+
+def info(options: Namespace) -> None:
+    _dense.choose_instruction_set()
+    lines = [f"beamparse {__version__}, instruction set {_dense.instruction_set()}"]
+    lines.append(f"bundled models: {', '.join(model_file.bundled())}")
+    path = model_file.locate(options.model or "en")
+    model = load(path)
+    lines += ["", f"model: {path}", f"size: {path.stat().st_size / 1e6:.1f} MB, format {model_file.FORMAT}"]
+    for task, component in model.components.items():
+        spec = component.spec
+        scorer = "perceptron" if spec.templates else "neural"
+        columns = ", ".join([spec.column, *spec.taggers, *["lemma"] * bool(spec.lemma_guesses)])
+        lines.append(f"{task}: {scorer}, {spec.objective}, beam {spec.beam}, {len(spec.actions)} actions; gives {columns}")
+    _print([pictures.printable(line) for line in [*lines, *_entries(model.card)]])

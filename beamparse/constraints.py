@@ -1,0 +1,69 @@
+"""Given heads and labels. The search is steered towards them, and its tree is then made to keep every one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import trees
+from .errors import BeamparseError
+from .spec import Spec
+
+
+class ConstraintError(BeamparseError):
+    def __init__(self, word: int, cause: str) -> None:
+        super().__init__(word, cause)
+        self.word, self.cause = word, cause
+
+    def __str__(self) -> str:
+        return f"no tree fits the given arcs: {self.cause}"
+
+
+class Constraints:
+    """One sentence's heads and labels, None where the parser is free."""
+
+    def __init__(self, spec: Spec, heads: Sequence[int | None], labels: Sequence[str | None]) -> None:
+        self.spec, self.heads, self.labels = spec, list(heads), list(labels)
+        self.root_labels = [label for kind, label in spec.actions if kind == "root"]
+        self.arc_labels = {label for kind, label in spec.actions if kind in ("left", "right")}
+        for word, label in enumerate(labels, 1):
+            if label in self.root_labels and label not in self.arc_labels:
+                if self.heads[word - 1]:
+                    raise ConstraintError(word, f"word {word} is labelled {label} but has head {heads[word - 1]}")
+                self.heads[word - 1] = 0
+        if found := trees.fault(self.heads):
+            raise ConstraintError(*found)
+        free = (word for word, head in enumerate(self.heads, 1) if head is None)
+        self.possible_roots = (
+            [self.heads.index(0) + 1]
+            if 0 in self.heads
+            else [w for w in free if labels[w - 1] in self.root_labels or labels[w - 1] not in self.arc_labels]
+        )
+        if heads and not self.possible_roots:
+            raise ConstraintError(1, "every word has a head or a dependent's label, so none can be the root")
+
+    def table(self) -> np.ndarray:
+        """Each word's head, label number and last child, as the search reads them."""
+        numbers = self.spec.label_numbers()
+        table = np.full((len(self.heads), 3), -1, np.int32)
+        for index, (head, label) in enumerate(zip(self.heads, self.labels, strict=True)):
+            table[index, :2] = -1 if head is None else head, numbers.get(label, -1) if label else -1
+            if head:
+                table[head - 1, 2] = index + 1
+        return table
+
+    def impose(self, heads: list[int], labels: list[str]) -> tuple[list[int], list[str]]:
+        """The tree with all that is given. This changes it only where arcs cross or the search met a dead end."""
+        found_root = heads.index(0) + 1
+        heads = [found if given is None else given for found, given in zip(heads, self.heads, strict=True)]
+        root = found_root
+        while head := self.heads[root - 1]:
+            root = head
+        if root not in self.possible_roots:
+            root = self.possible_roots[0]
+        heads = [0 if word == root else head or root for word, head in enumerate(heads, 1)]
+        for cycle in list(trees.cycles(heads)):
+            heads[next(word for word in cycle if self.heads[word - 1] is None) - 1] = root
+        if root != found_root:
+            labels = list(labels)
+            labels[root - 1], labels[found_root - 1] = labels[found_root - 1], labels[root - 1]
+        return heads, [given or found for found, given in zip(labels, self.labels, strict=True)]

@@ -1,0 +1,1 @@
+"""Training a small model on text that a transformer has labelled."""

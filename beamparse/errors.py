@@ -1,0 +1,20 @@
+"""Errors whose message is all that a user needs."""
+
+
+class BeamparseError(ValueError):
+    """Input, options or a model that beamparse cannot work with."""
+
+
+class InputError(BeamparseError):
+    """A fault at a known line of a file."""
+
+    def __init__(self, source: str, line: int, cause: str) -> None:
+        super().__init__(source, line, cause)
+        self.source, self.line, self.cause = source, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.source}, line {self.line}: {self.cause}"
+
+
+class ModelError(BeamparseError):
+    """A model that is missing, damaged, or unable to do what was asked."""

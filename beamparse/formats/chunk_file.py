@@ -1,0 +1,52 @@
+"""Files with one word a line and optional further columns, as in CoNLL-2000, 2002 and 2003."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import limits
+from ..errors import InputError
+
+DOCUMENT_START = "-DOCSTART-"
+
+
+class Rows(NamedTuple):
+    """One sentence, or a -DOCSTART- line."""
+
+    fields: list[list[str]]
+    line: int
+    separator: str
+
+    @property
+    def has_words(self) -> bool:
+        return self.fields[0][0] != DOCUMENT_START
+
+
+def chunk_blocks(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[list[Rows]]:
+    width = 0
+    for text, first_line in blocks:
+        block: list[Rows] = []
+        fields: list[list[str]] = []
+        for number, line in enumerate(text.split("\n"), first_line):
+            line = line.lstrip("\ufeff").strip()
+            if not line:
+                fields = []
+                continue
+            separator = "\t" if "\t" in line else " "
+            row = line.split(separator)
+            if separator == "\t" or "" in row:
+                row = [stripped for field in row if (stripped := field.strip(" "))]
+                if len(row) != width and len(spaced := " ".join(row).split(" ")) == width:
+                    row = spaced
+            if row[0] == DOCUMENT_START:
+                block.append(Rows([row], number, separator))
+                fields = []
+                continue
+            width = width or len(row)
+            if len(row) != width:
+                raise InputError(source, number, f"expected {width} columns, as in the first row, found {len(row)}")
+            if not fields:
+                block.append(Rows(fields, number, separator))
+            fields.append(row)
+            if len(fields) > limits.SENTENCE_WORDS:
+                raise InputError(source, number, limits.LONG_SENTENCE)
+        yield block

@@ -1,0 +1,90 @@
+"""Tell the column formats apart, and read them block by block."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
+
+from ..errors import InputError
+from ._table import ROW_KINDS, Table
+
+CONLL, MALT = 10, 4
+COMMENT, WORD, RANGE = (ROW_KINDS.index(kind) for kind in ("comment", "word", "range"))
+ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+NUMBER = re.compile(r"[0-9]{1,9}")
+
+
+class Block(NamedTuple):
+    """Whole sentences of a file, not yet split into fields: worker threads do that."""
+
+    text: str
+    source: str
+    first_line: int
+    width: int
+
+    def table(self) -> Table:
+        return Table(*self)
+
+
+def first_rows(text: str) -> list[list[str]]:
+    """The fields of the first rows that are not comments. In Penn2Malt, # is a word."""
+    lines = (match[0].strip().lstrip("\ufeff") for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    rows = (line.split("\t") if "\t" in line else line.split() for line in lines)
+    for row in rows:
+        if row and not row[0].startswith("#"):
+            return [row, *islice(takewhile(bool, rows), 50)]
+    return []
+
+
+def sniff(text: str) -> int | None:
+    """The number of columns that the first sentence has as CoNLL or Penn2Malt, if it is either."""
+    rows = first_rows(text)
+    if not rows:
+        return None
+    ids = [row[0] for row in rows]
+    if len(rows[0]) >= CONLL and ROW_ID.fullmatch(ids[0]):
+        filled = [field.strip() for field in rows[0] if field.strip()]
+        # Prose may start with a number too.
+        if "_" in filled or "" in rows[0] or (len(filled) == CONLL and NUMBER.fullmatch(filled[6])):
+            return CONLL
+    counted = ids == [str(number) for number in range(1, len(ids) + 1)]
+    heads = [row[2].strip() if len(row) >= MALT else "" for row in rows]
+    if len(rows[0]) == MALT and not counted and (heads[0] == "_" or NUMBER.fullmatch(heads[0])):
+        return MALT if "_" in heads or "0" in heads or len(rows) > 50 else None
+    return None
+
+
+def peek(blocks: Iterator[tuple[str, int]]) -> tuple[str, int, Iterator[tuple[str, int]]]:
+    """The first block that has more than comments, with its line number, and all the blocks again."""
+    seen = []
+    for text, line in blocks:
+        seen.append((text, line))
+        if first_rows(text) or len(seen) > 100:
+            return text, line, chain(seen, blocks)
+    return "", 1, iter(seen)
+
+
+def column_blocks(source: str, blocks: Iterator[tuple[str, int]], advice: str = "") -> Iterator[Block]:
+    """`advice` is added to the message for a file that does not start with columns."""
+    text, line, blocks = peek(blocks)
+    width = sniff(text)
+    if width is None:
+        try:
+            Table(text, source, line)
+        except InputError as error:
+            raise InputError(source, error.line, error.cause + advice) from None
+    for text, line in blocks:
+        yield Block(text, source, line, width or CONLL)
+
+
+def word_lines(table: Table) -> list[int]:
+    kinds, lines, _ = table.layout()
+    return lines[kinds == WORD].tolist()
+
+
+def read_heads(cells: list[str], lines: list[int], source: str) -> list[int | None]:
+    """A HEAD column, with None for a blank."""
+    for cell, line in zip(cells, lines, strict=True):
+        if cell not in ("_", "") and not NUMBER.fullmatch(cell):
+            raise InputError(source, line, f"the head {cell[:40]!r} is not a word's ID")
+    return [None if cell in ("_", "") else int(cell) for cell in cells]

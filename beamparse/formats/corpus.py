@@ -1,0 +1,112 @@
+"""Read annotated files whole, for training, scoring and drawing."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from sys import intern
+
+import numpy as np
+
+from .. import chunks, trees
+from ..errors import InputError
+from ..example import Example, Token
+from ..spec import TAG_COLUMNS
+from ._table import Table
+from .chunk_file import chunk_blocks
+from .columns import COMMENT, RANGE, WORD, column_blocks, first_rows, peek, read_heads, sniff, word_lines
+from .streams import PathLike, read_blocks, source_name
+
+
+def read_annotated(path: PathLike) -> Iterator[Example]:
+    """Trees or chunks, whichever the file holds. It is read once, so it may be a pipe."""
+    text, _, blocks = peek(read_blocks(path))
+    rows = first_rows(text)
+    if rows and sniff(text) is None and not (rows[0][0] == "1" and len(rows[0]) > 4 and not chunks.is_tag(rows[0][-1])):
+        return _chunked(source_name(path), blocks)
+    return _treebank(source_name(path), blocks, need_trees=False)
+
+
+def read_treebank(path: PathLike, need_trees: bool = False) -> Iterator[Example]:
+    """Sentences of CoNLL-U, CoNLL-X or Penn2Malt. One with any head must be a whole tree."""
+    return _treebank(source_name(path), read_blocks(path), need_trees)
+
+
+def read_chunked(path: PathLike) -> Iterator[Example]:
+    """Sentences whose last column is a chunk tag, given as IOB2. Of three or more columns, the second is a tag."""
+    return _chunked(source_name(path), read_blocks(path))
+
+
+def _treebank(source: str, blocks: Iterator[tuple[str, int]], need_trees: bool) -> Iterator[Example]:
+    for block in column_blocks(source, blocks):
+        yield from _table_examples(block.table(), need_trees)
+
+
+def _table_examples(table: Table, need_trees: bool) -> Iterator[Example]:
+    kinds, _, ends = table.layout()
+    lines, forms = word_lines(table), list(map(intern, table.forms.take()))
+    cells = {name: [intern(v or "_") for v in table.column(name).take()] for name in (*TAG_COLUMNS, "deprel")}
+    head_cells, word_notes = table.column("head").take(), table.column("misc").take()
+    rows = list(zip(kinds.tolist(), *(table.column(name, True).take() for name in ("id", "form", "misc")), strict=True))
+    row_bounds = [0, *(np.flatnonzero(ends) + 1).tolist()]
+    for (start, end), (first_row, last_row) in zip(pairwise(table.bounds.tolist()), pairwise(row_bounds), strict=True):
+        columns = {name: values for name, column in cells.items() if set(values := column[start:end]) != {"_"}}
+        example = Example(forms[start:end], columns, source=table.source, line=lines[start])
+        heads = read_heads(head_cells[start:end], lines[start:end], table.source)
+        if need_trees or set(heads) != {None}:
+            if None in heads:
+                raise InputError(table.source, lines[start + heads.index(None)], "the word has no head")
+            if found := trees.fault(heads):
+                raise InputError(table.source, lines[start + found[0] - 1], f"the sentence is no tree: {found[1]}")
+            example.heads = [head or 0 for head in heads]
+            columns["deprel"] = cells["deprel"][start:end]
+        if "Confidence=" in word_notes[start]:
+            columns["confidence"] = [note.partition("Confidence=")[2].partition("|")[0] for note in word_notes[start:end]]
+        _read_surface(example, rows[first_row:last_row])
+        yield example
+
+
+def _read_surface(example: Example, rows: list[tuple[int, str, str, str]]) -> None:
+    tokens, covered, text = [], 0, None
+    for kind, row_id, form, notes in rows:
+        if kind == COMMENT:
+            key, _, value = row_id[1:].partition("=")
+            example.starts_paragraph |= key.lstrip().startswith(("newpar", "newdoc"))
+            text = value.strip() if key.strip() == "text" else text
+        elif kind == WORD and covered:
+            covered -= 1
+        elif kind in (WORD, RANGE):
+            first, _, last = row_id.partition("-")
+            covered = int(last) - int(first) + 1 if last else 0
+            tokens.append(Token(intern(form), covered or 1, "SpaceAfter=No" not in notes))
+    if text is not None and all(token.space_after for token in tokens):
+        tokens = _spaced_as_in(text, tokens)
+    if text is not None or any(token.size > 1 or not token.space_after for token in tokens):
+        example.tokens = tokens
+
+
+def _spaced_as_in(text: str, tokens: list[Token]) -> list[Token]:
+    """The tokens with the spacing of `# text`, or unchanged if they do not spell it."""
+    spaced, at = [], 0
+    for token in tokens:
+        while text[at : at + 1].isspace():
+            at += 1
+        if not text.startswith(token.form, at):
+            return tokens
+        at += len(token.form)
+        spaced.append(Token(token.form, token.size, not text[at : at + 1].strip()))
+    return spaced
+
+
+def _chunked(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[Example]:
+    for block in chunk_blocks(source, blocks):
+        for rows in block:
+            if not rows.has_words:
+                continue
+            for line, row in enumerate(rows.fields, rows.line):
+                if len(row) < 2 or not chunks.is_tag(row[-1]):
+                    raise InputError(source, line, f"the last column, {row[-1][:40]!r}, is no chunk tag like B-NP or O")
+            forms, *columns = ([intern(field) for field in column] for column in zip(*rows.fields, strict=True))
+            tags = chunks.to_iob2(chunks.from_tags(columns[-1]), len(forms))
+            example = Example(forms, {"chunk": list(map(intern, tags))}, source=source, line=rows.line)
+            if len(columns) > 1:
+                example.columns["xpos"] = columns[0]
+            yield example

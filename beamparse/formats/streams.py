@@ -1,0 +1,158 @@
+"""Text from files and pipes as it arrives, and output that is whole or absent."""
+
+import codecs
+import io
+import os
+import re
+import stat
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from .. import limits
+from ..errors import BeamparseError, InputError
+
+PathLike = str | os.PathLike[str]
+READ_BYTES = 1 << 16
+# The last blank line of a text; a stray byte-order mark does not make a line less blank.
+LAST_BLANK_LINE = re.compile(r"(?s:.*)\n(?:[^\S\n]|\ufeff)*+\n")
+
+
+def source_name(path: PathLike) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
+def plain_suffix(path: PathLike) -> str:
+    """The suffix that tells a file's format, before any .gz or .xz."""
+    return Path(re.sub(r"\.(gz|xz)$", "", os.fspath(path).lower())).suffix
+
+
+def _compressed(file: Any, path: PathLike, mode: str) -> Any:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".gz":
+        import gzip
+
+        return gzip.GzipFile("", mode, 6, file, mtime=0)
+    if suffix == ".xz":
+        import lzma
+
+        # Higher presets take more memory and time than the parser itself.
+        return lzma.LZMAFile(file, mode, preset=1 if mode == "wb" else None)
+    return file
+
+
+def read_bytes(path: PathLike) -> Iterator[bytes]:
+    import lzma
+
+    with open(0 if path == "-" else path, "rb", buffering=0, closefd=path != "-") as file:
+        stream = _compressed(file, path, "rb")
+        try:
+            while data := stream.read(READ_BYTES):
+                yield data
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise BeamparseError(f"{source_name(path)} cannot be read: {error}") from None
+
+
+def read_text(path: PathLike) -> Iterator[str]:
+    """UTF-8 text in pieces, with \\n line ends."""
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder("utf-8-sig")(), translate=True)
+    line = 1
+    try:
+        for data in read_bytes(path):
+            text = decoder.decode(data)
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
+                raise InputError(source_name(path), line, "a zero byte: the file is binary or UTF-16, not UTF-8 text")
+            line += text.count("\n")
+            yield text
+        yield decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += len((error.object[: error.start] + b".").splitlines()) - 1
+        raise InputError(source_name(path), line, "the text is not UTF-8: save the file as UTF-8") from None
+
+
+def read_blocks(path: PathLike, by_line: bool = False) -> Iterator[tuple[str, int]]:
+    """Runs of whole sentences, which blank lines end (or any line ends), each with the number of its first line."""
+    held: list[str] = []
+    open_line, first_line, line, size = "", 1, 1, 0
+    for piece in read_text(path):
+        # The line end in front lets a blank first line match.
+        text = "\n" + open_line + piece
+        if len(open_line) + len(piece.partition("\n")[0]) > limits.LINE_CHARACTERS:
+            cause = f"the line is longer than the limit of {limits.LINE_CHARACTERS:,} characters"
+            raise InputError(source_name(path), line, f"{cause}; raw text has none (--input text)")
+        lines_end = text.rfind("\n") + 1
+        blank = None if by_line else LAST_BLANK_LINE.match(text)
+        cut = lines_end if by_line else blank.end() if blank else 1
+        if cut > 1:
+            yield "".join([*held, text[1:cut]]), first_line
+            held, size, first_line = [], 0, line + text.count("\n", 1, cut)
+        held.append(text[cut:lines_end])
+        open_line, line, size = text[lines_end:], line + piece.count("\n"), size + lines_end - cut
+        if size > limits.SENTENCE_CHARACTERS or line - first_line > 3 * limits.SENTENCE_WORDS:
+            cause = f"no blank line ends this sentence within the limit of {limits.SENTENCE_WORDS:,} words"
+            raise InputError(source_name(path), first_line, f"{cause} or {limits.SENTENCE_CHARACTERS:,} characters")
+    if rest := "".join([*held, open_line]):
+        yield rest, first_line
+
+
+def check_output(path: PathLike | None, inputs: Iterable[PathLike]) -> None:
+    """Refuse an output that is an input too, under any name, or that could not be written."""
+    target = _status("-" if path is None else path, 1)
+    if target and stat.S_ISREG(target.st_mode):
+        for name in inputs:
+            if (source := _status(name, 0)) and os.path.samestat(source, target):
+                raise BeamparseError(f"the output is also an input ({source_name(name)}): write to another file")
+    if path is None or path == "-":
+        return
+    if (target and stat.S_ISDIR(target.st_mode)) or os.fspath(path).endswith(("/", os.sep)) or not os.fspath(path):
+        raise BeamparseError(f"cannot write {os.fspath(path)!r}: name a file, not a folder")
+    folder = Path(path).resolve().parent
+    if not target and not folder.is_dir():
+        raise BeamparseError(f"cannot write {path}: there is no folder {folder}")
+    if not os.access(path if target else folder, os.W_OK):
+        raise BeamparseError(f"cannot write {path}: permission denied")
+
+
+def _status(path: PathLike, descriptor: int) -> os.stat_result | None:
+    try:
+        return os.stat(descriptor if path == "-" else path)
+    except OSError:
+        return None
+
+
+@contextmanager
+def open_output(path: PathLike | None, compress: bool = True) -> Iterator[BinaryIO]:
+    """A file is replaced only when the block ends well. Standard output, devices and pipes are written directly."""
+    if path is None or os.fspath(path) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    old = _status(path, 1)
+    with ExitStack() as stack:
+        file = stack.enter_context(open(path, "wb") if old and not stat.S_ISREG(old.st_mode) else _replacing(path, old))
+        stream = _compressed(file, path, "wb") if compress else file
+        yield file if stream is file else stack.enter_context(stream)
+
+
+@contextmanager
+def _replacing(path: PathLike, old: os.stat_result | None) -> Iterator[BinaryIO]:
+    target = Path(path).resolve()
+    partial = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.partial")
+    try:
+        with open(partial, "xb") as file:
+            if old:
+                partial.chmod(stat.S_IMODE(old.st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    except OSError as error:
+        if error.filename in (None, os.fspath(partial)):
+            error.filename = os.fspath(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,82 @@
+"""Word vectors: word2vec's text and binary files, GloVe's and fastText's, plain or compressed."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import BeamparseError, InputError
+from .streams import PathLike, read_blocks, read_bytes, source_name
+
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,6})\s*")
+BINARY = re.compile(rb"[0-9]+ [0-9]+\n[^\x00-\x08]{0,4096}[\x00-\x08]")
+SEPARATOR = re.compile(r"[ \t]+")
+
+
+def read_vectors(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
+    """The first `most` words and their vectors."""
+    start = next(read_bytes(path), b"")
+    if start.startswith(FASTTEXT_MAGIC) or BINARY.match(start):
+        words, values = _read_binary(path, most, start.startswith(FASTTEXT_MAGIC))
+    else:
+        rows = list(islice(_text_rows(path), most))
+        words, values = [word for word, _ in rows], np.array([vector for _, vector in rows], np.float32)
+    if not words or not np.isfinite(values).all():
+        raise BeamparseError(f"{source_name(path)} holds no vectors, or values that are not finite")
+    return words, values
+
+
+def _read_binary(path: PathLike, most: int, is_fasttext: bool) -> tuple[list[str], np.ndarray]:
+    try:
+        from gensim.models import KeyedVectors, fasttext
+    except ModuleNotFoundError:
+        raise BeamparseError("binary vectors need gensim: install beamparse with its [vectors] extra") from None
+    # gensim would fetch a name that looks like a web address, which an absolute path never does.
+    name = str(Path(path).absolute())
+    try:
+        vectors: Any
+        if is_fasttext:
+            vectors = fasttext.load_facebook_vectors(name)
+        else:
+            vectors = KeyedVectors.load_word2vec_format(name, binary=True, limit=most, unicode_errors="replace")
+    except Exception as error:
+        raise BeamparseError(f"{source_name(path)} is a damaged binary vector file: {error}") from None
+    # A repeated word leaves a place without a name.
+    places = [place for place, word in enumerate(vectors.index_to_key[:most]) if word]
+    return [vectors.index_to_key[place] for place in places], vectors.vectors[places]
+
+
+def _text_rows(path: PathLike) -> Iterator[tuple[str, np.ndarray]]:
+    """gensim cannot read words that hold spaces, as GloVe's do, nor name a bad line."""
+    blocks = read_blocks(path, by_line=True)
+    lines = ((n, line) for text, first in blocks for n, line in enumerate(text.split("\n"), first) if line.strip())
+    opening = list(islice(lines, 20))
+    if not opening:
+        return
+    promised = 0
+    if header := HEADER.fullmatch(opening[0][1]):
+        promised, width = map(int, header.groups())
+        del opening[0]
+    else:
+        counts = sorted(len(SEPARATOR.split(line.strip(" \t"))) - 1 for _, line in opening)
+        width = counts[(len(counts) - 1) // 2]
+    number = 1
+    for number, line in chain(opening, lines):
+        fields = SEPARATOR.split(line.strip(" \t"))
+        try:
+            if not 0 < width < len(fields) or (len(fields) > width + 1 and re.fullmatch(r"-?\d*\.\d+", fields[-width - 1])):
+                raise ValueError
+            with np.errstate(over="ignore"):
+                vector = np.array(fields[-width:], np.float32)
+            if not np.isfinite(vector).all():
+                raise ValueError
+        except ValueError:
+            raise InputError(source_name(path), number, f"expected a word and {width or 'its'} finite numbers") from None
+        promised -= 1
+        yield " ".join(fields[:-width]), vector
+    if promised > 0:
+        raise InputError(source_name(path), number, f"the file ends {promised:,} vectors short of what its header says")

@@ -1,0 +1,1 @@
+"""The network at inference: attributes, encoder, scorers and their arithmetic."""

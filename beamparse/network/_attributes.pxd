@@ -1,0 +1,22 @@
+cimport cython
+from libc.stdint cimport int32_t, uint32_t
+
+from .._strings cimport Strings
+
+
+@cython.final
+cdef class Attributes:
+    # Turns each word into `count` keys, and each key into a row of the embedding table.
+    cdef readonly int count, rows
+    cdef const int32_t* chosen
+    cdef const uint32_t* slots
+    cdef uint32_t mask
+    cdef list owned
+
+    cdef void write_keys(self, Strings words, int start, int end, const int32_t* hints, uint32_t* out) noexcept nogil
+    # Replaces the keys of `words` words by rows. An unknown key gets the row of its attribute's number.
+    cdef void look_up(self, uint32_t* keys, int words) noexcept nogil
+
+
+# Raise unless `bounds` cuts the words into sentences, and `hints` is None or has a value for each word.
+cdef int check_batch(Strings words, const int32_t[::1] bounds, const int32_t[::1] hints) except -1

@@ -1,0 +1,118 @@
+"""Embeddings and context layers: the work done once a word."""
+
+cimport cython
+from libc.string cimport memset
+
+from ._dense cimport keep, kernels, prefetch
+
+import numpy as np
+
+
+@cython.final
+cdef class Layer:
+    """A convolution if its window is 3, or else a scan in both directions."""
+
+
+cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buffer out) except -1 nogil:
+    if layer is None:
+        return 0
+    cdef size_t width = layer.dense.inputs, half = width // 2, stride = layer.dense.matrix.columns, i, back
+    cdef const float* gates = layer.dense.apply(vectors, words, scratch, out)
+    cdef float* memory
+    if layer.dense.window == 3:
+        for i in range(<size_t>words):
+            kernels.add_positive(vectors + i * width, gates + i * stride, width)
+    else:
+        memory = <float*>scratch.reserve(width * sizeof(float))
+        memset(memory, 0, width * sizeof(float))
+        for i in range(<size_t>words):
+            back = words - 1 - i
+            kernels.scan_step(vectors + i * width, memory, gates + i * stride, width, half)
+            kernels.scan_step(
+                vectors + back * width + half, memory + half, gates + back * stride + half, width, width - half
+            )
+    return add_context(layer.following, vectors, words, scratch, out)
+
+
+@cython.final
+cdef class Encoder:
+    def __init__(self, table, row_scale, places, layers, Dense slots not None, Dense taggers, tagger_sizes):
+        self.owned = []
+        self.slots, self.taggers, self.width = slots, taggers, slots.inputs
+        self.rows, self.row_width = table.shape
+        self.attributes, self.tagger_count = len(places), len(tagger_sizes)
+        cdef const int8_t[:, ::1] byte_view
+        cdef const float[:, ::1] float_view
+        if table.size == 0 or any([o < 0 or not 0 < w <= min(self.row_width, self.width - o) for o, w in places]):
+            raise ValueError("the embeddings do not fit the encoder")
+        # The table is most of a model, so it is shared and not copied.
+        self.table = table
+        if table.dtype == np.int8:
+            if row_scale.shape != (self.rows,):
+                raise ValueError("the embeddings' scales do not fit them")
+            byte_view = table
+            self.bytes = &byte_view[0, 0]
+            self.row_scale = <const float*>keep(self.owned, row_scale, np.float32)
+        else:
+            float_view = table
+            self.floats = &float_view[0, 0]
+        self.places = <const int32_t*>keep(self.owned, places, np.int32)
+        cdef Layer layer
+        for dense in reversed(layers):
+            layer = Layer()
+            layer.dense, layer.following = <Dense?>dense, self.first
+            if dense.inputs != self.width or (dense.window, dense.outputs) not in ((3, self.width), (1, 3 * self.width)):
+                raise ValueError("a context layer does not fit the encoder")
+            self.first = layer
+        if slots.window != 1 or min(tagger_sizes, default=1) < 1 or tagger_sizes and (
+            taggers is None or (taggers.inputs, taggers.outputs, taggers.window) != (self.width, sum(tagger_sizes), 1)
+        ):
+            raise ValueError("the output layers do not fit the encoder")
+        self.tagger_sizes = <const int32_t*>keep(self.owned, tagger_sizes, np.int32)
+
+    cdef float* encode(
+        self, const int32_t* rows, int words, Buffer scratch, Buffer gates, Buffer out
+    ) except NULL nogil:
+        cdef size_t size = sizeof(float) * words * self.width, row, i, a, c, total = <size_t>words * self.attributes
+        cdef float* vectors = <float*>out.reserve(size)
+        cdef float* place
+        cdef size_t ahead = 2 * self.attributes
+        memset(vectors, 0, size)
+        for i in range(<size_t>words):
+            for a in range(<size_t>self.attributes):
+                row = rows[i * self.attributes + a]
+                place = vectors + i * self.width + self.places[2 * a]
+                if self.bytes == NULL:
+                    for c in range(<size_t>self.places[2 * a + 1]):
+                        place[c] += self.floats[row * self.row_width + c]
+                    continue
+                kernels.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[2 * a + 1])
+                if ahead < total:
+                    row = rows[ahead]
+                    prefetch(self.row_scale + row)
+                    for c in range(0, <size_t>self.row_width + 63, 64):
+                        prefetch(self.bytes + row * self.row_width + c)
+                ahead += 1
+        add_context(self.first, vectors, words, scratch, gates)
+        return vectors
+
+    cdef int tag(
+        self, const float* vectors, int words, Buffer scratch, Buffer scores, int32_t* out, int stride
+    ) except -1 nogil:
+        if self.tagger_count == 0:
+            return 0
+        cdef const float* row
+        cdef int i, t, size, start, count
+        # A few words at a time, since a tagger may have thousands of labels.
+        for start in range(0, words, 60):
+            count = min(60, words - start)
+            self.taggers.apply(vectors + <size_t>start * self.width, count, scratch, scores)
+            for i in range(count):
+                row = <const float*>scores.data + i * self.taggers.matrix.columns
+                for t in range(self.tagger_count):
+                    size = self.tagger_sizes[t]
+                    out[<size_t>(start + i) * stride + t] = min(
+                        kernels.first_at_least(row, 0, size, kernels.largest(row, size)), size - 1
+                    )
+                    row += size
+        return 0

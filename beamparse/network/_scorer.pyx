@@ -1,0 +1,138 @@
+"""From the features of states to the scores of actions: the work done once a step."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from .._state cimport MOST_ATOMS, NONE
+from .._strings cimport mix
+from ._dense cimport Dense, keep, kernels, prefetch
+
+import numpy as np
+
+cdef enum:
+    MOST_TEMPLATES = 128
+    TEMPLATE_PARTS = 4
+
+
+cdef class Scorer:
+    cdef float* score(
+        self, const Sentence* sentence, const int32_t* features, int count, Buffer hidden, Buffer scratch, Buffer out
+    ) except NULL nogil:
+        with gil:
+            raise NotImplementedError
+
+
+def symbol_offsets(TransitionSystem system not None):
+    """Where each symbol's rows start in a neural scorer's table, and its length. Missing words' rows come first."""
+    return np.cumsum([system.slot_count, *system.symbol_sizes], dtype=np.int32)
+
+
+@cython.final
+cdef class NeuralScorer(Scorer):
+    """The hidden layer is precomputed for each word and symbol, so a state only adds rows."""
+    cdef const float* symbols
+    cdef const int32_t* offsets
+    cdef Dense output
+    cdef bint cube
+    cdef list owned
+
+    def __init__(self, TransitionSystem system not None, symbols, Dense output not None, bint cube=False):
+        offsets = symbol_offsets(system)
+        if symbols.shape != (offsets.max(), output.inputs) or (output.outputs, output.window) != (system.action_count, 1):
+            raise ValueError("the scorer does not fit the transition system")
+        self.system, self.output, self.cube, self.owned = system, output, cube, []
+        self.stride, self.slot_width = output.matrix.columns, system.slot_count * output.inputs
+        self.symbols = <const float*>keep(self.owned, symbols, np.float32)
+        self.offsets = <const int32_t*>keep(self.owned, offsets, np.int32)
+
+    cdef float* score(
+        self, const Sentence* sentence, const int32_t* features, int count, Buffer hidden, Buffer scratch, Buffer out
+    ) except NULL nogil:
+        cdef size_t width = self.output.inputs
+        cdef float* activations = <float*>hidden.reserve(sizeof(float) * count * width)
+        cdef const float* rows[MOST_ATOMS]
+        cdef int i, f, slots = self.system.slot_count, total = self.system.feature_count
+        for i in range(count):
+            for f in range(slots):
+                rows[f] = f * width + (
+                    self.symbols if features[f] == NONE else sentence.slots + features[f] * sentence.slot_stride
+                )
+            for f in range(slots, total):
+                rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
+            kernels.hidden(rows, total, width, self.cube, activations + i * width)
+            features += total
+        return self.output.apply(activations, count, scratch, out)
+
+
+@cython.final
+cdef class Perceptron(Scorer):
+    """Each conjunction of features hashes to a stretch of one table, with a weight for every action."""
+    cdef const float[::1] weights
+    cdef const int32_t* parts
+    cdef int templates
+    cdef uint64_t starts
+    cdef list owned
+
+    def __init__(self, TransitionSystem system not None, templates, int attributes, const float[::1] weights not None):
+        """A template lists (feature, attribute) pairs; a symbol's attribute is -1. The weights are not copied."""
+        parts = np.full((len(templates), TEMPLATE_PARTS + 1, 2), NONE)
+        for i, template in enumerate(templates):
+            parts[i, :TEMPLATE_PARTS][:len(template)] = template
+            for feature, attribute in template:
+                is_word = 0 <= feature < system.slot_count and 0 <= attribute < attributes
+                if not is_word and not (system.slot_count <= feature < system.feature_count and attribute == NONE):
+                    raise ValueError("a template names no feature")
+        if not 0 < len(templates) <= MOST_TEMPLATES or weights.shape[0] <= system.action_count:
+            raise ValueError("the perceptron's table does not fit its templates")
+        self.system, self.weights, self.attributes, self.owned = system, weights, attributes, []
+        self.stride, self.templates = system.action_count, len(templates)
+        self.starts = weights.shape[0] - system.action_count
+        self.parts = <const int32_t*>keep(self.owned, parts, np.int32)
+
+    cdef void locate(self, const int32_t* rows, const int32_t* features, int32_t* out) noexcept nogil:
+        cdef const int32_t* part
+        cdef uint64_t state
+        cdef int t, value
+        for t in range(self.templates):
+            part, state = self.parts + t * (TEMPLATE_PARTS + 1) * 2, mix(1, t + 2)
+            while part[0] != NONE:
+                value = features[part[0]]
+                if part[1] != NONE and value != NONE:
+                    value = rows[<size_t>value * self.attributes + part[1]]
+                state = mix(state, value + 2)
+                part += 2
+            out[t] = (state >> 32) * self.starts >> 32
+            prefetch(&self.weights[out[t]])
+
+    cdef float* score(
+        self, const Sentence* sentence, const int32_t* features, int count, Buffer hidden, Buffer scratch, Buffer out
+    ) except NULL nogil:
+        cdef float* scores = <float*>out.reserve(sizeof(float) * count * self.stride)
+        cdef const float* weights
+        cdef float* row
+        cdef int32_t starts[MOST_TEMPLATES]
+        cdef int i, t, action, stride = self.stride
+        memset(scores, 0, sizeof(float) * count * stride)
+        for i in range(count):
+            self.locate(sentence.rows, features + i * self.system.feature_count, starts)
+            row = scores + i * stride
+            for t in range(self.templates):
+                weights = &self.weights[starts[t]]
+                for action in range(stride):
+                    row[action] += weights[action]
+        return scores
+
+    def stretches(self, const int32_t[:, ::1] rows not None, const int32_t[:, ::1] features not None):
+        """Where each template's weights start, for each state."""
+        words = np.asarray(features)[:, :self.system.slot_count]
+        if rows.shape[1] != self.attributes or features.shape[1] != self.system.feature_count or (
+            words.size and not NONE <= words.min() <= words.max() < rows.shape[0]
+        ):
+            raise ValueError("the features do not fit the words")
+        starts = np.empty((features.shape[0], self.templates), np.int32)
+        cdef int32_t[:, ::1] view = starts
+        cdef Py_ssize_t i
+        for i in range(features.shape[0]):
+            self.locate(&rows[0, 0], &features[i, 0], &view[i, 0])
+        return starts

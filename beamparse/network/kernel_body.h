@@ -1,0 +1,174 @@
+/* The kernels, included once for each instruction set. Without LANES only the plain loops remain. */
+
+TARGET static void NAME(quantise)(const float *in, int count, const float *scale, const float *zero, uint8_t *out) {
+    int i = 0;
+#ifdef LANES
+    for (; i + LANES <= count; i += LANES) {
+        FLOATS level = V(add_ps)(V(mul_ps)(V(loadu_ps)(in + i), V(loadu_ps)(scale + i)), V(loadu_ps)(zero + i));
+        STORE_BYTES(out + i, V(cvttps_epi32)(V(min_ps)(V(max_ps)(level, V(setzero_ps)()), V(set1_ps)(255))));
+    }
+#endif
+    for (; i < count; i++) {
+        float level = in[i] * scale[i] + zero[i];
+        level = level > 0 ? level : 0;
+        out[i] = (uint8_t)(level < 255 ? level : 255);
+    }
+}
+
+#ifdef LANES
+/* `rows` and `vectors` are constants at each call, so the sums stay in registers. */
+TARGET INLINE void NAME(tile)(const Matrix *matrix, const uint8_t *in, const int rows, int stride, int column,
+                              const int vectors, float *out) {
+    const size_t depth = matrix->depth, columns = matrix->columns;
+    const int8_t *weights = matrix->bytes + column * depth;
+    INTS sums[TILE_ROWS * TILE_VECTORS], block[TILE_VECTORS];
+    _Pragma("GCC unroll 24") for (int i = 0; i < rows * vectors; i++) sums[i] = V(set1_epi32)(0);
+    size_t k = 0;
+    do {
+        _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
+            block[v] = LOAD_INTS(weights + v * LANES / PANEL * PANEL * depth + k * PANEL + v * LANES % PANEL * 4);
+        _Pragma("GCC unroll 6") for (int r = 0; r < rows; r++) {
+            int32_t four;
+            memcpy(&four, in + (size_t)r * stride + k, 4);
+            INTS inputs = V(set1_epi32)(four);
+            _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
+                sums[r * vectors + v] = DOT(sums[r * vectors + v], inputs, block[v]);
+        }
+    } while ((k += 4) < depth);
+    _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++) {
+        int at = column + v * LANES;
+        FLOATS scale = V(loadu_ps)(matrix->scale + at), bias = V(loadu_ps)(matrix->bias + at);
+        _Pragma("GCC unroll 6") for (int r = 0; r < rows; r++)
+            V(storeu_ps)(out + r * columns + at, V(add_ps)(V(mul_ps)(V(cvtepi32_ps)(sums[r * vectors + v]), scale), bias));
+    }
+}
+
+TARGET INLINE void NAME(strip)(const Matrix *matrix, const uint8_t *in, int rows, int stride, int column,
+                               const int vectors, float *out) {
+    for (; rows > 0; rows -= TILE_ROWS, in += TILE_ROWS * stride, out += TILE_ROWS * matrix->columns)
+        switch (rows) {
+        case 1: NAME(tile)(matrix, in, 1, stride, column, vectors, out); break;
+        case 2: NAME(tile)(matrix, in, 2, stride, column, vectors, out); break;
+        case 3: NAME(tile)(matrix, in, 3, stride, column, vectors, out); break;
+        case 4: NAME(tile)(matrix, in, 4, stride, column, vectors, out); break;
+        case 5: NAME(tile)(matrix, in, 5, stride, column, vectors, out); break;
+        default: NAME(tile)(matrix, in, TILE_ROWS, stride, column, vectors, out);
+        }
+}
+#endif
+
+TARGET static void NAME(multiply_bytes)(const Matrix *matrix, const uint8_t *in, int rows, int stride, float *out) {
+    /* A long sentence goes in blocks of rows that stay in the cache. */
+    for (; rows > 0; rows -= 60, in += 60 * stride, out += 60 * matrix->columns) {
+        int column = 0, block = rows < 60 ? rows : 60;
+#ifdef LANES
+        for (; column + TILE_VECTORS * LANES <= matrix->columns; column += TILE_VECTORS * LANES)
+            NAME(strip)(matrix, in, block, stride, column, TILE_VECTORS, out);
+        if (column < matrix->columns) NAME(strip)(matrix, in, block, stride, column, 2, out);
+#else
+        for (; column < matrix->columns; column += PANEL)
+            for (int r = 0; r < block; r++) {
+                const int8_t *weights = matrix->bytes + (size_t)column * matrix->depth;
+                const uint8_t *row = in + r * stride;
+                int32_t sums[PANEL] = {0};
+                for (int k = 0; k < matrix->depth; k += 4, weights += 4 * PANEL)
+                    for (int c = 0; c < PANEL; c++)
+                        sums[c] += (int16_t)(row[k] * weights[4 * c] + row[k + 1] * weights[4 * c + 1]) +
+                                   (int16_t)(row[k + 2] * weights[4 * c + 2] + row[k + 3] * weights[4 * c + 3]);
+                for (int c = 0; c < PANEL; c++)
+                    out[r * matrix->columns + column + c] = sums[c] * matrix->scale[column + c] + matrix->bias[column + c];
+            }
+#endif
+    }
+}
+
+TARGET static void NAME(multiply_floats)(const Matrix *matrix, const float *in, int rows, int stride, float *out) {
+    for (int column = 0; column < matrix->columns; column += COLUMN_BLOCK)
+        for (size_t r = 0; r < (size_t)rows; r++) {
+            const float *weights = matrix->floats + column;
+            float sums[COLUMN_BLOCK];
+            memcpy(sums, matrix->bias + column, sizeof sums);
+            for (int k = 0; k < matrix->depth; k++, weights += matrix->columns)
+                for (int c = 0; c < COLUMN_BLOCK; c++) sums[c] += in[r * stride + k] * weights[c];
+            memcpy(out + r * matrix->columns + column, sums, sizeof sums);
+        }
+}
+
+TARGET static void NAME(add_bytes)(float *__restrict sum, const int8_t *__restrict row, float scale, int count) {
+    for (int i = 0; i < count; i++) sum[i] += row[i] * scale;
+}
+
+TARGET static void NAME(add_positive)(float *__restrict sum, const float *__restrict row, int count) {
+    for (int i = 0; i < count; i++) sum[i] += row[i] > 0 ? row[i] : 0;
+}
+
+/* One word of a gated recurrence: `gates` holds the news, the keep gate and the show gate, `width` apart. */
+TARGET static void NAME(scan_step)(float *__restrict sum, float *__restrict memory, const float *__restrict gates,
+                                   int width, int count) {
+    const float *keep = gates + width, *show = keep + width;
+    for (int i = 0; i < count; i++) {
+        memory[i] = gates[i] + (0.5f + 0.5f * keep[i] / (1 + fabsf(keep[i]))) * (memory[i] - gates[i]);
+        sum[i] += (0.5f + 0.5f * show[i] / (1 + fabsf(show[i]))) * memory[i];
+    }
+}
+
+/* The activation of a sum of rows. Reads and writes whole blocks, so the rows need slack after them. */
+TARGET static void NAME(hidden)(const float **rows, int row_count, int count, int cube, float *out) {
+    for (int start = 0; start < count; start += 64) {
+        float sums[64];
+        for (int i = 0; i < 64; i++) sums[i] = rows[0][start + i];
+        for (int r = 1; r < row_count; r++)
+            for (int i = 0; i < 64; i++) sums[i] += rows[r][start + i];
+        if (cube)
+            for (int i = 0; i < 64; i++) out[start + i] = sums[i] * sums[i] * sums[i];
+        else
+            for (int i = 0; i < 64; i++) out[start + i] = sums[i] > 0 ? sums[i] : 0;
+    }
+}
+
+TARGET static float NAME(largest)(const float *values, int count) {
+    float best = -INFINITY;
+#ifdef LANES
+    if (count >= LANES) {
+        FLOATS lanes = V(loadu_ps)(values + count - LANES);
+        for (int i = 0; i + LANES < count; i += LANES) lanes = V(max_ps)(lanes, V(loadu_ps)(values + i));
+        return LARGEST_LANE(lanes);
+    }
+#endif
+    for (int i = 0; i < count; i++) best = values[i] > best ? values[i] : best;
+    return best;
+}
+
+/* The first index from `start` whose value reaches the threshold, or `count`. */
+TARGET static int NAME(first_at_least)(const float *values, int start, int count, float threshold) {
+#ifdef LANES
+    for (; start < count; start += LANES) {
+        unsigned found = AT_LEAST(V(loadu_ps)(values + start), V(set1_ps)(threshold));
+        if (found) return (start += __builtin_ctz(found)) < count ? start : count;
+    }
+#else
+    for (; start < count; start++)
+        if (values[start] >= threshold) return start;
+#endif
+    return count;
+}
+
+static const Kernels NAME(kernels) = {
+    SET_NAME,           NAME(quantise),  NAME(multiply_bytes), NAME(multiply_floats), NAME(add_bytes),
+    NAME(add_positive), NAME(scan_step), NAME(hidden),         NAME(largest),         NAME(first_at_least),
+};
+
+#undef NAME
+#undef SET_NAME
+#undef TARGET
+#undef LANES
+#undef TILE_ROWS
+#undef TILE_VECTORS
+#undef V
+#undef INTS
+#undef FLOATS
+#undef LOAD_INTS
+#undef DOT
+#undef AT_LEAST
+#undef LARGEST_LANE
+#undef STORE_BYTES

@@ -1,0 +1,56 @@
+"""Split multiword tokens, such as English don't and French du, into their words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+LONGEST_CLITIC = 12
+
+
+def _key(token: str) -> str:
+    """Lower case, with the token's own length."""
+    return "".join(character.lower()[0] for character in token).replace("’", "'")
+
+
+@dataclass
+class Expander:
+    # Whole tokens seen in training, and their words.
+    known: dict[str, list[str]]
+    # For other tokens: the words that are split off one end, keyed by their spelling.
+    clitics: dict[str, list[str]]
+    clitics_lead: bool
+
+    def __post_init__(self) -> None:
+        for table in (self.known, self.clitics):
+            if not all(isinstance(words, list) and words and all(map(str.strip, words)) for words in table.values()):
+                raise ValueError("a multiword token has no words")
+
+    @staticmethod
+    def learn(tokens: Iterable[tuple[str, list[str]]]) -> "Expander":
+        counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        for token, words in tokens:
+            counts[_key(token)][tuple(map(_key, words))] += 1
+        known = {token: list(seen.most_common(1)[0][0]) for token, seen in sorted(counts.items())}
+        ends = {"".join(w[1:]): w[1:] for token, w in known.items() if token.endswith("".join(w[1:]))}
+        starts = {"".join(w[:-1]): w[:-1] for token, w in known.items() if token.startswith("".join(w[:-1]))}
+        # Clitics are a closed class, so they are at the end with fewer spellings.
+        clitics_lead = 0 < len(starts) < len(ends)
+        return Expander(known, starts if clitics_lead else ends, clitics_lead)
+
+    def __call__(self, token: str) -> list[str]:
+        key = _key(token)
+        words = self.known.get(key) or self._guess(key)
+        if "".join(words) == key:
+            cuts = [len("".join(words[:i])) for i in range(len(words) + 1)]
+            return [token[cuts[i] : cuts[i + 1]] for i in range(len(words))]
+        if token.isupper() and len(token) > 1:
+            return [word.upper() for word in words]
+        return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
+
+    def _guess(self, key: str) -> list[str]:
+        for size in range(min(len(key) - 1, LONGEST_CLITIC), 0, -1):
+            if self.clitics_lead and key[:size] in self.clitics:
+                return [*self.clitics[key[:size]], key[size:]]
+            if not self.clitics_lead and key[-size:] in self.clitics:
+                return [key[:-size], *self.clitics[key[-size:]]]
+        return [key]

@@ -1,0 +1,109 @@
+"""Find sentences, tokens and words. A tagger labels each unit of the text with what ends there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from .._strings import Strings
+from ..component import ACTION, Batch, Component
+from ._units import cut_units
+from .multiword import Expander
+
+JOIN, WORD, MULTIWORD, LAST_WORD, LAST_MULTIWORD = range(5)
+LABELS = ["join", "word", "multiword", "last word", "last multiword"]
+SPACE_AFTER = 1
+# A token lies between START and END, and stands for SIZE words. The white space from BEFORE and up to AFTER is its.
+BEFORE, START, END, AFTER, SIZE = range(5)
+CUT_WINDOW = 1500
+
+
+@dataclass(slots=True)
+class Segmentation:
+    """Places count from the start of the passages' joined text."""
+
+    batch: Batch
+    tokens: np.ndarray
+    # Where each sentence starts among the tokens, and each passage among the sentences.
+    token_bounds: np.ndarray
+    passage_bounds: np.ndarray
+    # Each word's (start, end). A word that its token does not spell has the whole token's.
+    offsets: np.ndarray
+
+
+def unit_batch(passages: Sequence[str], runs: Sequence[str]) -> tuple[Batch, np.ndarray]:
+    """The passages' units, and where each passage starts and ends in their text."""
+    edges = np.array([0, *accumulate(map(len, passages))], np.int32)
+    return Batch(*cut_units(Strings("".join(passages), np.column_stack([edges[:-1], edges[1:]])), runs)), edges
+
+
+class Segmenter:
+    def __init__(self, component: Component) -> None:
+        settings = component.spec.segmenting
+        self.component, self.runs, self.spaced_words = component, settings["runs"], settings["spaced_words"]
+        self.expand = Expander(**settings["multiword"])
+        if component.spec.labels() != LABELS:
+            raise ValueError("the segmenter has unknown actions")
+        unit_batch([], self.runs)
+
+    def __call__(self, passages: Sequence[str]) -> Segmentation:
+        """Each passage must have a visible character."""
+        units, edges = unit_batch(passages, self.runs)
+        labels = self._label(units)
+        spans = units.words.spans
+        last_units = np.flatnonzero(labels != JOIN)
+        first_units = np.concatenate([[0], last_units[:-1] + 1])
+        labels, passage_tokens = labels[last_units], last_units.searchsorted(units.bounds)
+        tokens = np.ones((len(labels), 5), np.int32)
+        tokens[:, BEFORE] = tokens[:, START] = spans[first_units, 0]
+        tokens[:, END], tokens[:-1, AFTER] = spans[last_units, 1], tokens[1:, START]
+        tokens[passage_tokens[:-1], BEFORE], tokens[passage_tokens[1:] - 1, AFTER] = edges[:-1], edges[1:]
+        multiword = np.flatnonzero((labels == MULTIWORD) | (labels == LAST_MULTIWORD))
+        words, offsets = self._words(units.words, tokens, multiword)
+        token_bounds = np.concatenate([[0], np.flatnonzero(labels >= LAST_WORD) + 1]).astype(np.int32)
+        bounds = np.concatenate([[0], tokens[:, SIZE].cumsum()])[token_bounds].astype(np.int32)
+        return Segmentation(Batch(words, bounds), tokens, token_bounds, token_bounds.searchsorted(passage_tokens), offsets)
+
+    def _label(self, units: Batch) -> np.ndarray:
+        labels = self.component.decoder(units).best()[:, ACTION].copy()
+        if not self.spaced_words and units.hints is not None:
+            labels[(labels == JOIN) & (units.hints & SPACE_AFTER > 0)] = WORD
+        last = units.bounds[1:] - 1
+        labels[last] = np.where((labels[last] == MULTIWORD) | (labels[last] == LAST_MULTIWORD), LAST_MULTIWORD, LAST_WORD)
+        return labels
+
+    def _words(self, units: Strings, tokens: np.ndarray, multiword: np.ndarray) -> tuple[Strings, np.ndarray]:
+        """Expand the multiword tokens, and set their sizes. Words that the text does not spell are appended to it."""
+        text, extra, extra_end = units.text, [], len(units.text)
+        places: list[tuple[int, int, int, int]] = []
+        for index, (start, end) in zip(multiword.tolist(), tokens[multiword, START : END + 1].tolist(), strict=True):
+            token = text[start:end]
+            words = self.expand(token)
+            if len(words) < 2 or len(words) > 2 * len(token) or len(token.split()) > 1:
+                continue
+            tokens[index, SIZE] = len(words)
+            if "".join(words) == token:
+                for word in words:
+                    places.append((start, start + len(word), start, start + len(word)))
+                    start += len(word)
+            else:
+                extra += words
+                for word in words:
+                    places.append((extra_end, extra_end + len(word), start, end))
+                    extra_end += len(word)
+        offsets = tokens[:, START : END + 1].repeat(tokens[:, SIZE], axis=0)
+        spans = offsets.copy()
+        if places:
+            inside = (tokens[:, SIZE] > 1).repeat(tokens[:, SIZE])
+            spans[inside], offsets[inside] = np.hsplit(np.array(places), 2)
+        return Strings("".join([text, *extra]), spans) if extra else units.at(spans), offsets
+
+    def find_cut(self, text: str) -> int:
+        """Where to end the first part of an overlong paragraph: before its last sentence, or else its last token."""
+        for start in (len(text) - CUT_WINDOW, 0):
+            if not text[start:].isspace():
+                found = self([text[start:]])
+                if len(found.token_bounds) > 2:
+                    return start + int(found.tokens[found.token_bounds[-2], START])
+        return int(found.tokens[-1, START]) or len(text)

@@ -1,0 +1,1 @@
+"""Training with thinc. Inference never imports it."""

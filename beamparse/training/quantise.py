@@ -1,0 +1,37 @@
+"""Between float32 weights and the int8 ones that inference runs."""
+
+import numpy as np
+
+from ..component import Arrays
+
+# AVX2 adds two products in 16 bits, which 255 * 63 * 2 just fits.
+WEIGHT_LEVELS, EMBEDDING_LEVELS, INPUT_LEVELS = 63, 127, 255
+
+
+def _by_row(weights: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
+    scale = np.maximum(np.abs(weights).max(axis=1), 1e-12) / np.float32(levels)
+    return np.rint(weights / scale[:, None]).astype(np.int8), scale
+
+
+def quantised(weights: Arrays, inputs: Arrays) -> Arrays:
+    """`inputs` holds a sample of what each affine layer reads, which sets the range of each channel."""
+    arrays = dict(weights)
+    arrays["embeddings"], arrays["embeddings.scale"] = _by_row(weights["embeddings"], EMBEDDING_LEVELS)
+    for name in inputs.keys() & weights.keys():
+        low, high = np.minimum(inputs[name].min(axis=0), 0), np.maximum(inputs[name].max(axis=0), 0)
+        # A channel that the sample hardly used may still wake on other text.
+        step = np.maximum(high - low, max(0.25 * float(np.median(high - low)), 1e-6)) / np.float32(INPUT_LEVELS)
+        arrays[f"{name}.input_step"], arrays[f"{name}.input_zero"] = step, np.rint(-low / step)
+        steps = np.tile(step, weights[name].shape[1] // len(step))
+        arrays[name], arrays[f"{name}.scale"] = _by_row(weights[name] * steps, WEIGHT_LEVELS)
+    return arrays
+
+
+def as_floats(arrays: Arrays) -> Arrays:
+    floats = dict(arrays)
+    for name, array in arrays.items():
+        if array.dtype == np.int8:
+            floats[name] = array * arrays[f"{name}.scale"][:, None]
+            if (step := arrays.get(f"{name}.input_step")) is not None:
+                floats[name] /= np.tile(step, array.shape[1] // len(step))
+    return floats

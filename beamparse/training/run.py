@@ -1,0 +1,226 @@
+"""Train a whole model: check the request, read the data, and train each component in turn."""
+
+import math
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from .. import __version__, limits, model_file
+from ..analysis import Analyser, Request
+from ..component import Batch, Component
+from ..errors import BeamparseError
+from ..example import Example
+from ..formats.corpus import read_chunked, read_treebank
+from ..formats.streams import PathLike, check_output, source_name
+from ..model import Model, load
+from ..scoring import Scores
+from . import settings as defaults
+from . import transfer
+from .chunking import Chunking
+from .informal import informal_copies, partly_informal
+from .parsing import Parsing
+from .segmenting import Segmenting
+from .settings import Settings
+from .tagging import Tagging
+from .task import Task, as_examples
+from .trainer import Data, Trainer, report
+from .vocabulary import Vectors
+
+TASKS: dict[str, Any] = {task.name: task for task in (Parsing, Chunking, Tagging, Segmenting)}
+JACKKNIFE_FOLDS = 10
+
+
+def train(
+    task: str,
+    train: PathLike,
+    dev: PathLike | None = None,
+    output: PathLike | None = None,
+    *,
+    preset: str | None = None,
+    objective: str = "global",
+    scorer: str = "neural",
+    beam: int | None = None,
+    epochs: int | None = None,
+    vectors: PathLike | None = None,
+    seed: int = 0,
+    resume: bool = False,
+    init: PathLike | None = None,
+    jackknife: int | None = None,
+    card: dict[str, Any] | None = None,
+) -> Model:
+    """Train a parser, chunker, tagger, segmenter or pipeline, and save it if `output` is given.
+
+    The arguments are those of `beamparse train`.
+    """
+    run = Run(preset, objective, scorer, beam, epochs, seed, resume, jackknife)
+    run.check(task)
+    inputs = [path for path in (train, dev, vectors, init and model_file.locate(init)) if path]
+    run.checkpoints = checkpoint_folder(output, inputs)
+    run.start = load(init) if init else None
+    data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
+    data.vectors = Vectors.read(vectors) if vectors else None
+    return run.finish(run.components(task, data), data, card, output)
+
+
+def checkpoint_folder(output: PathLike | None, inputs: Sequence[PathLike]) -> Path | None:
+    if output is None:
+        return None
+    check_output(output, inputs)
+    is_stream = output == "-" or (os.path.exists(output) and not os.path.isfile(output))
+    return None if is_stream or os.fspath(output).startswith("/dev/std") else Path(f"{os.fspath(output)}.checkpoint")
+
+
+def read_examples(task: str, path: PathLike) -> list[Example]:
+    examples = list(read_chunked(path) if task == "chunker" else read_treebank(path, task in ("parser", "pipeline")))
+    if not examples:
+        raise BeamparseError(f"{source_name(path)} has no sentences")
+    return examples
+
+
+@dataclass
+class Run:
+    preset: str | None = None
+    objective: str = "global"
+    scorer: str = "neural"
+    beam: int | None = None
+    epochs: int | None = None
+    seed: int = 0
+    resume: bool = False
+    jackknife: int | None = None
+    start: Model | None = None
+    checkpoints: Path | None = None
+    # Settings that replace the defaults, for experiments.
+    changes: dict[str, Any] = field(default_factory=dict)
+    scores: dict[str, Scores] = field(default_factory=dict)
+
+    def check(self, task: str) -> None:
+        choices = {
+            "task": (task, [*TASKS, "pipeline"]),
+            "preset": (self.preset, [None, "paper"]),
+            "objective": (self.objective, ["global", "local"]),
+            "scorer": (self.scorer, ["neural", "perceptron"]),
+        }
+        for name, (value, allowed) in choices.items():
+            if value not in allowed:
+                raise BeamparseError(f"{name} must be one of {allowed}, not {value!r}")
+        for name, count, most in (("beam", self.beam, limits.BEAM), ("epochs", self.epochs, 10_000)):
+            if count is not None:
+                limits.check_count(name, count, most)
+        if self.preset and task in ("tagger", "segmenter"):
+            raise BeamparseError(f"the paper has no {task}: its preset is for a parser or a chunker")
+        if self.scorer == "perceptron" and task == "segmenter":
+            raise BeamparseError("the segmenter has no perceptron: use the neural scorer")
+        if self.jackknife == 1:
+            raise BeamparseError("jackknifing needs at least 2 folds; 0 turns it off")
+
+    def settings(self, name: str, data: Data) -> Settings:
+        words = sum(len(example.forms) for example in data.gold)
+        is_main = name != "segmenter" or self.scorer == "neural"
+        chosen = defaults.for_data(name, words, self.preset, self.scorer if is_main else "neural")
+        if data.model_labelled:
+            chosen = defaults.for_distilling(name, words, sum(len(example.forms) for example in data.model_labelled))
+        if self.start and name in self.start.components:
+            if self.start.components[name].spec.templates or self.scorer == "perceptron":
+                raise BeamparseError("a perceptron cannot be fine-tuned: train it anew on all the data")
+            chosen = transfer.fine_tuning(self.start.components[name], chosen)
+        local, global_ = chosen.local_epochs, chosen.global_epochs
+        if self.objective == "local":
+            local, global_ = self.epochs or local, 0
+        elif chosen.templates:
+            local, global_ = 0, self.epochs or global_
+        elif self.epochs:
+            global_ = math.ceil(self.epochs / 5)
+            local = self.epochs - global_
+        beam = self.beam or (1 if self.objective == "local" else chosen.beam)
+        chosen = replace(chosen, local_epochs=local, global_epochs=global_, beam=beam, objective=self.objective)
+        return replace(chosen, seed=self.seed, **self.changes)
+
+    def components(self, task: str, data: Data) -> dict[str, Component]:
+        names = ["segmenter", "parser"] if task == "pipeline" else [task]
+        components = dict(self.start.components) if self.start else {}
+        if self.start and not set(names) & set(components):
+            raise BeamparseError(f"the model to start from has no {task}: it is a {' and '.join(components)}")
+        if "segmenter" in names and not any(example.tokens for example in data.gold):
+            report(
+                f"warning: {data.gold[0].source} has no spacing (no `# text` lines, no SpaceAfter=No), "
+                "so the model will learn to split text only at spaces"
+            )
+        # All tasks are set up first, so that a fault in the data stops the run before any training.
+        tasks = [self.task(name, data) for name in names]
+        for prepared in tasks:
+            own = data
+            if prepared.spec.hint_column:
+                components["tagger"], own = self._with_tagger(prepared, data)
+            components[prepared.name] = self.fit(prepared, own)
+        return components
+
+    def task(self, name: str, data: Data) -> Task:
+        start = self.start.components.get(name) if self.start else None
+        return TASKS[name]([*data.gold, *data.model_labelled], self.settings(name, data), start)
+
+    def fit(self, task: Task, data: Data, label: str = "") -> Component:
+        share = task.settings.informal_share
+        if share:
+            gold = [*data.gold, *informal_copies(data.gold, share, self.seed)]
+            data = replace(data, gold=gold, model_labelled=partly_informal(data.model_labelled, share, self.seed))
+        if not any(name == "lower" for name, _, _ in task.spec.attributes) or task.name == "segmenter" or task.start:
+            data = replace(data, vectors=None)
+        checkpoint = None
+        if self.checkpoints:
+            self.checkpoints.mkdir(exist_ok=True)
+            checkpoint = self.checkpoints / f"{task.name}{label}.state"
+        component, scores = Trainer(task, data, checkpoint).run(self.resume)
+        if scores:
+            self.scores[task.name] = {name: round(score, 2) for name, score in scores.items() if name != "mean"}
+        return component
+
+    def _with_tagger(self, task: Task, data: Data) -> tuple[Component, Data]:
+        """A tagger for input without tags, and the data with tags as wrong as that tagger's will be."""
+        column = task.spec.hint_column
+        settings = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed).settings("tagger", data)
+        start = self.start.components.get("tagger") if self.start else None
+        tagger = self.fit(Tagging(data.gold, transfer.fine_tuning(start, settings) if start else settings, start, column), data)
+        # CoNLL-2000's own tags are automatic already.
+        folds = (JACKKNIFE_FOLDS if task.name == "parser" else 0) if self.jackknife is None else self.jackknife
+        folds = min(folds, len(data.gold))
+        if folds < 2:
+            return tagger, data
+        quick = replace(settings, local_epochs=max(1, settings.local_epochs // 3), global_epochs=0, predicts_tags=False)
+        quick = replace(quick, objective="local", beam=1)
+        retagged: list[Example] = []
+        for fold in range(folds):
+            first, end = len(data.gold) * fold // folds, len(data.gold) * (fold + 1) // folds
+            rest = [*data.gold[:first], *data.gold[end:]]
+            fold_tagger = self.fit(Tagging(rest, quick, None, column), Data(rest, vectors=data.vectors), f"-fold{fold}")
+            retagged += _retagged(data.gold[first:end], fold_tagger)
+        return tagger, replace(data, gold=retagged, dev=_retagged(data.dev, tagger))
+
+    def finish(self, components: dict[str, Component], data: Data, card: dict[str, Any] | None, output: PathLike | None) -> Model:
+        words = sum(len(example.forms) for example in data.gold)
+        facts: dict[str, Any] = {
+            "trained by": f"beamparse {__version__}, seed {self.seed}",
+            "trained on": f"{Path(data.gold[0].source).name}: {len(data.gold):,} sentences, {words:,} words",
+        }
+        if self.scores:
+            facts["dev scores"] = self.scores
+        if self.start:
+            facts["fine-tuned from"] = self.start.card
+        model = Model(components, (card or {}) | facts)
+        if output is not None:
+            model.save(output)
+        if self.checkpoints and self.checkpoints.is_dir():
+            for file in [*self.checkpoints.glob("*.state"), *self.checkpoints.glob(".*.partial")]:
+                file.unlink()
+            with suppress(OSError):
+                self.checkpoints.rmdir()
+        return model
+
+
+def _retagged(examples: Sequence[Example], tagger: Component) -> list[Example]:
+    analysis = Analyser(tagger).best(Batch.of([example.forms for example in examples]), Request())
+    column = tagger.spec.column
+    pairs = zip(examples, as_examples(examples, analysis), strict=True)
+    return [replace(example, columns=example.columns | {column: found.columns[column]}) for example, found in pairs]

@@ -1,0 +1,157 @@
+"""What the trainer needs from a task, and the arrays that it trains on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from .. import limits
+from ..analysis import Analyser, Analysis, Request
+from ..component import Arrays, Batch, Component
+from ..errors import BeamparseError
+from ..example import Example
+from ..scoring import Scores
+from ..spec import TAG_COLUMNS, Spec
+from . import lemma_rules, templates
+from .settings import Settings
+
+Action = tuple[str, str]
+UNKNOWN = -1
+
+
+@dataclass
+class Lesson:
+    """Sentences with their answers, as flat arrays."""
+
+    bounds: np.ndarray
+    # For each word: its attributes' keys (later their rows), its hint, and its taggers' labels or UNKNOWN.
+    rows: np.ndarray
+    hints: np.ndarray
+    tags: np.ndarray
+    # The gold actions, a fixed number for each word.
+    gold: np.ndarray
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.bounds)
+
+    def select(self, sentences: np.ndarray) -> "Lesson":
+        lengths = self.bounds[sentences + 1] - self.bounds[sentences]
+        bounds = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
+        words = np.arange(bounds[-1]) + np.repeat(self.bounds[sentences] - bounds[:-1], lengths)
+        return Lesson(bounds, self.rows[words], self.hints[words], self.tags[words], self.gold[words])
+
+
+class Task:
+    """Turns examples into a transition system's gold actions, and scores a trained component."""
+
+    name: ClassVar[str]
+    # The score that picks the best epoch.
+    goal: str
+    has_confidence: ClassVar[bool] = False
+
+    def __init__(self, examples: Sequence[Example], settings: Settings, column: str, start: Component | None) -> None:
+        """The labels of the component that training starts from stay available."""
+        self.settings, self.start = settings, start
+        self.earlier = earlier = start.spec if start else None
+        self.extras: Arrays = {}
+        self.spec = Spec(
+            self.name, column, [], settings.attributes, settings.slots, settings.symbols, settings.objective,
+            settings.beam, settings.margin, settings.layers, settings.activation,
+        )  # fmt: skip
+        if settings.templates:
+            self.spec.templates, self.spec.table_size = templates.numbered(settings.templates), 1 << 24
+        if settings.reads_tags:
+            self.spec.hint_column = earlier.hint_column if earlier else given_tag_column(examples)
+            known = earlier.hint_labels if earlier else []
+            self.spec.hint_labels = known + sorted(set(column_values(examples, self.spec.hint_column)) - set(known))
+        if settings.predicts_tags:
+            self._add_taggers(examples)
+
+    def _add_taggers(self, examples: Sequence[Example]) -> None:
+        for column in TAG_COLUMNS[1:]:
+            known = self.earlier.taggers.get(column, []) if self.earlier else []
+            seen = set(column_values(examples, column))
+            # A word may well have no features, but a missing tag is only a gap in the data.
+            seen = seen | {"_"} if column == "feats" and seen else seen - {"_"}
+            if column != self.spec.column and (labels := known + sorted(seen - set(known))):
+                self.spec.taggers[column] = check_label_count(labels, column)
+
+    def set_actions(self, actions: Iterable[Action], kinds: Sequence[str]) -> None:
+        known = [(kind, label) for kind, label in self.earlier.actions] if self.earlier else []
+        # Within a kind the earlier actions keep their order, which a lexicon's keys depend on.
+        ordered = known + sorted(set(actions) - set(known))
+        self.spec.actions = sorted(ordered, key=lambda action: kinds.index(action[0]))
+        check_label_count(list({label for _, label in self.spec.actions}), self.spec.column)
+
+    def learn_lemmas(self, examples: Sequence[Example]) -> None:
+        if self.settings.predicts_tags:
+            tags = self.spec.labels() if self.spec.column == "upos" else self.spec.taggers.get("upos", [])
+            rules, self.spec.lemma_guesses, self.extras = lemma_rules.learn(examples, tags, self.start)
+            self.spec.lemma_rules = [list(rule) for rule in rules]
+
+    def oracle(self, example: Example) -> Iterable[Action]:
+        """Define this and `compare` for a task over given words, or else `answers` and `score`."""
+        raise NotImplementedError
+
+    def compare(self, gold: Sequence[Example], analysis: Analysis) -> Scores:
+        raise NotImplementedError
+
+    def hits(self, gold: Sequence[Example], analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
+        """A word for each decision that gets a confidence, and whether the decision is right."""
+        raise NotImplementedError
+
+    def batch(self, examples: Sequence[Example]) -> Batch:
+        batch = Batch.of([example.forms for example in examples])
+        return batch._replace(hints=_numbers(examples, self.spec.hint_column, self.spec.hint_labels))
+
+    def answers(self, examples: Sequence[Example]) -> tuple[Batch, np.ndarray, np.ndarray]:
+        """The network's input, and each word's gold tags and gold actions."""
+        batch = self.batch(examples)
+        numbers = {(kind, label): number for number, (kind, label) in enumerate(self.spec.actions)}
+        gold = np.fromiter((numbers[action] for example in examples for action in self.oracle(example)), np.int32)
+        tags = [_numbers(examples, column, labels) for column, labels in self.spec.taggers.items()]
+        if self.spec.lemma_guesses:
+            rules = {tuple(rule): number for number, rule in enumerate(self.spec.lemma_rules[: self.spec.lemma_guesses])}
+            found = (rule for example in examples for rule in lemma_rules.rules_of(example))
+            tags.append(np.fromiter((rules.get(rule or (), UNKNOWN) for rule in found), np.int32))
+        words = len(batch.words)
+        return batch, np.array(tags, np.int32).reshape(len(tags), words).T, gold.reshape(words, -1)
+
+    def score(self, component: Component, gold: Sequence[Example], beam: int | None = None) -> Scores:
+        return self.compare(gold, Analyser(component).best(self.batch(gold), Request(beam)))
+
+
+def column_values(examples: Iterable[Example], column: str) -> Iterator[str]:
+    return (value for example in examples for value in example.columns.get(column, ()))
+
+
+def given_tag_column(examples: Sequence[Example]) -> str:
+    for column in ("xpos", "upos"):
+        if 2 * sum(column in example.columns for example in examples) > len(examples):
+            return column
+    raise BeamparseError(f"{examples[0].source} has no part-of-speech tags, which this kind of model needs")
+
+
+def check_label_count(labels: list[str], column: str) -> list[str]:
+    if len(labels) > limits.LABELS:
+        raise BeamparseError(f"the {column} column has {len(labels):,} labels, over the limit of {limits.LABELS:,}")
+    return labels
+
+
+def _numbers(examples: Sequence[Example], column: str, labels: list[str]) -> np.ndarray:
+    numbers = {label: number for number, label in enumerate(labels)}
+    values = (value for example in examples for value in example.columns.get(column) or ["_"] * len(example.forms))
+    return np.fromiter((numbers.get(value, UNKNOWN) for value in values), np.int32)
+
+
+def as_examples(gold: Sequence[Example], analysis: Analysis) -> list[Example]:
+    """The analysis of these examples' words."""
+    bounds = analysis.batch.bounds.tolist()
+    columns = {name: column.take() for name, column in analysis.columns.items()}
+    heads = [] if analysis.heads is None else analysis.heads.tolist()
+    return [
+        Example(example.forms, {name: values[a:b] for name, values in columns.items()}, heads[a:b], example.tokens)
+        for example, a, b in zip(gold, bounds[:-1], bounds[1:], strict=True)
+    ]

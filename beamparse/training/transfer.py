@@ -1,0 +1,67 @@
+"""Start a network from a trained one whose labels and vocabulary are a subset of its own."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..component import Component
+from ..network._attributes import Attributes
+from ..network._scorer import symbol_offsets
+from ..spec import Spec
+from .network import Network
+from .quantise import as_floats
+from .settings import PAPER, Settings
+
+
+def fine_tuning(component: Component, settings: Settings) -> Settings:
+    """The settings for the component's network, with fewer and smaller steps so that it keeps what it knows."""
+    spec, arrays = component.spec, component.arrays
+    base = PAPER[spec.task] if spec.hint_column else settings
+    return replace(
+        base, attributes=[(name, offset, width) for name, offset, width in spec.attributes], slots=spec.slots,
+        symbols=spec.symbols, layers=spec.layers, hidden=arrays["symbols"].shape[1], activation=spec.activation,
+        beam=spec.beam, margin=spec.margin, most_rows=len(arrays["keys"]) + settings.most_rows,
+        rate=base.rate / 8, embedding_rate=base.embedding_rate / 3, global_rate=base.global_rate / 2, decay=0,
+        local_epochs=max(2, settings.local_epochs // 5), global_epochs=2,
+    )  # fmt: skip
+
+
+def _tag_labels(spec: Spec) -> list[Hashable]:
+    rules = [("lemma", *rule) for rule in spec.lemma_rules[: spec.lemma_guesses]]
+    return [*((column, label) for column, labels in spec.taggers.items() for label in labels), *rules]
+
+
+def _symbol_labels(spec: Spec) -> list[Hashable]:
+    """What each row of the symbol table stands for."""
+    rows: list[Hashable] = list(spec.slots)
+    for name, size in zip(spec.symbols, np.diff(symbol_offsets(spec.system())), strict=True):
+        values: list[Hashable] = list(range(size))
+        if name.endswith(".label"):
+            values[1:] = spec.label_numbers()
+        elif name.endswith(".action"):
+            values[1:] = map(tuple, spec.actions)
+        rows += [(name, value) for value in values]
+    return rows
+
+
+def _places(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[int]:
+    places = {label: place for place, label in enumerate(new)}
+    return [places[label] for label in old]
+
+
+def copy_weights(component: Component, network: Network, keys: np.ndarray) -> None:
+    old, new, weights = component.spec, network.spec, as_floats(component.arrays)
+    count = len(old.attributes)
+    symbols = np.array(_places(_symbol_labels(old), _symbol_labels(new)))
+    first_symbol = slice(len(old.slots), symbol_offsets(old.system())[1])
+    rows = {
+        "embeddings": [*range(count), *Attributes(["form"], keys).rows_of(weights["keys"])[:, 0] + count - 1],
+        "output": _places(list(map(tuple, old.actions)), new.actions),
+        "taggers": _places(_tag_labels(old), _tag_labels(new)),
+        "symbols": symbols,
+        "symbols.vectors": symbols[first_symbol] - len(old.slots),
+    }
+    for name, array in network.parameters():
+        if name in weights:
+            array[rows.get(name.removesuffix(".bias"), slice(None))] = weights[name]
