@@ -11,14 +11,23 @@ from setuptools import Extension, setup
 CHECKED = os.environ.get("BEAMPARSE_SANITIZE") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=undefined"] if CHECKED else []
 # Fused multiply-adds round differently, and every processor must give the same trees.
-UNIX_FLAGS = ["-O1" if CHECKED else "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+UNIX_FLAGS = [
+    "-O1" if CHECKED else "-O3",
+    "-g0",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    "-fno-wrapv",
+]
+
+HEADERS = [header.as_posix() for header in Path("beamparse/network").glob("*.h")]
 
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=["beamparse/network"],
-        depends=[header.as_posix() for header in Path("beamparse/network").glob("*.h")],
+        depends=HEADERS if source.stem == "_dense" else [],
         extra_compile_args=["/O2", "/fp:precise"] if sys.platform == "win32" else UNIX_FLAGS + SANITIZERS,
         extra_link_args=SANITIZERS,
     )

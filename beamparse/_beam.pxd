@@ -27,7 +27,7 @@ cdef class Search:
     cdef int width
     cdef float margin
     cdef bint merge, normalise
-    cdef Buffer states, ranking, live, feature_rows, hidden, scratch, scores, update_log
+    cdef Buffer states, ranking, passing, live, feature_rows, hidden, scratch, scores, update_log
 
     # After `run`: every state built, in order of step, and the last beam, best first.
     cdef State* arena

@@ -45,6 +45,7 @@ cdef class Search:
         self.margin, self.merge, self.normalise = margin, merge and width > 1, normalise and width > 1
         self.states, self.ranking, self.live, self.feature_rows = Buffer(), Buffer(), Buffer(), Buffer()
         self.hidden, self.scratch, self.scores, self.update_log = Buffer(), Buffer(), Buffer(), Buffer()
+        self.passing = Buffer()
 
     cdef int run(self, const Sentence* sentence, const int32_t* gold) except -1 nogil:
         cdef int steps = sentence.length * self.system.steps_per_word, size = self.system.feature_count
@@ -58,6 +59,7 @@ cdef class Search:
         cdef int step, count, i, j, index, start, gold_place = 0, gold_state = 0
         cdef Candidate gold_candidate = Candidate(0, NONE, NONE)
 
+        self.passing.reserve(sizeof(int32_t) * self.system.action_count)
         self.beam = <int32_t*>self.live.reserve(sizeof(int32_t) * (self.width + 1))
         self.arena = <State*>self.states.reserve(sizeof(State))
         start_state(self.arena)
@@ -115,7 +117,8 @@ cdef class Search:
 
     cdef int rank(self, const float* scores, Candidate* best, int most) noexcept nogil:
         """Sort the best continuations into `best` before any is built. Of equal scores the earlier wins."""
-        cdef int actions = self.system.action_count, count = 0, i, action, place
+        cdef int actions = self.system.action_count, count = 0, i, j, action, place
+        cdef int32_t* passing = <int32_t*>self.passing.data
         cdef double base, score, floor = -INFINITY
         cdef const float* row
         cdef float top, threshold
@@ -125,12 +128,9 @@ cdef class Search:
             if base + top < floor:
                 continue
             floor = max(floor, base + top - (self.margin if most > 1 else 0))
-            action = -1
-            while True:
-                threshold = max(min(<float>max(floor - base, -FLT_MAX), top), -FLT_MAX)
-                action = kernels.first_at_least(row, action + 1, actions, threshold)
-                if action == actions:
-                    break
+            threshold = max(min(<float>max(floor - base, -FLT_MAX), top), -FLT_MAX)
+            for j in range(kernels.at_least(row, actions, threshold, passing)):
+                action = passing[j]
                 score = base + row[action]
                 if count == most and not score > best[most - 1].score:
                     continue

@@ -16,6 +16,7 @@ import numpy as np
 cdef enum:
     # Stands for "no rival was found".
     WIDEST_LEAD = 30
+    GROUP_WORDS = 400
 
 
 @cython.final
@@ -28,7 +29,10 @@ cdef class Decoder:
     cdef const int32_t[::1] bounds, hints
     cdef const int32_t[:, ::1] given
     cdef Buffer rows, vectors, slots
+    cdef const int32_t* first_hint
     cdef int columns
+    # The first word that is encoded now, and the first sentence after those that are.
+    cdef int group_start, group_end
 
     def __init__(
         self, Attributes attributes not None, Encoder encoder, Search search not None, Strings words not None,
@@ -45,25 +49,46 @@ cdef class Decoder:
             raise ValueError("the attributes, encoder and scorer do not fit each other")
         self.attributes, self.encoder, self.search = attributes, encoder, search
         self.words, self.bounds, self.hints, self.given = words, bounds, hints, given
+        if hints is not None and words.count:
+            self.first_hint = &hints[0]
         self.rows, self.vectors, self.slots = Buffer(), Buffer(), Buffer()
         self.columns = 2 + (0 if encoder is None else encoder.tagger_count)
 
+    cdef int encode_from(self, int first) except -1 nogil:
+        """Encode a group of sentences, starting with one that has words."""
+        cdef int start = self.bounds[first], count = self.attributes.count, index
+        self.group_start, self.group_end = start, first + 1
+        while self.group_end + 1 < self.bounds.shape[0] and self.bounds[self.group_end + 1] - start <= GROUP_WORDS:
+            self.group_end += 1
+        cdef int words = self.bounds[self.group_end] - start
+        cdef uint32_t* rows = <uint32_t*>self.rows.reserve(sizeof(uint32_t) * words * count)
+        for index in range(first, self.group_end):
+            self.attributes.write_keys(
+                self.words, self.bounds[index], self.bounds[index + 1], self.first_hint,
+                rows + (self.bounds[index] - start) * count,
+            )
+        self.attributes.look_up(rows, words)
+        if self.encoder is not None:
+            # The slots' memory is free between sentences, and already in the cache.
+            self.encoder.encode(
+                <int32_t*>rows, &self.bounds[first], self.group_end - first, self.search.scratch, self.slots, self.vectors
+            )
+        return 0
+
     cdef int decode(self, int index, int32_t* tags) except -1 nogil:
-        """Search one sentence, which has words. Its tags go to `tags`, if given."""
+        """Search the next sentence that has words. Its tags go to `tags`, if given."""
         cdef int start = self.bounds[index], length = self.bounds[index + 1] - start
-        cdef const int32_t* hints = NULL if self.hints is None else &self.hints[0]
-        cdef void* rows = self.rows.reserve(sizeof(int32_t) * length * self.attributes.count)
+        if index >= self.group_end or start == 0:
+            self.encode_from(index)
+        cdef size_t place = start - self.group_start
+        cdef Sentence sentence = Sentence(length, NULL, NULL, <int32_t*>self.rows.data + place * self.attributes.count, NULL, 0)
         cdef const float* vectors
-        cdef Sentence sentence = Sentence(length, NULL, NULL, <const int32_t*>rows, NULL, 0)
-        if hints:
-            sentence.hints = hints + start
+        if self.first_hint:
+            sentence.hints = self.first_hint + start
         if self.given is not None:
             sentence.given = &self.given[start, 0]
-        self.attributes.write_keys(self.words, start, start + length, hints, <uint32_t*>rows)
-        self.attributes.look_up(<uint32_t*>rows, length)
         if self.encoder is not None:
-            # The slots' memory is free until the last line, and already in the cache.
-            vectors = self.encoder.encode(sentence.rows, length, self.search.scratch, self.slots, self.vectors)
+            vectors = <float*>self.vectors.data + place * self.encoder.width
             if tags:
                 self.encoder.tag(vectors, length, self.search.scratch, self.slots, tags, self.columns)
             sentence.slots = self.encoder.slots.apply(vectors, length, self.search.scratch, self.slots)

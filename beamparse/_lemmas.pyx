@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from murmurhash.mrmr cimport hash64
 
-from ._strings cimport Span, Strings, Writer, to_lower, to_upper
+from ._strings cimport Span, Strings, Writer, mix, to_lower, to_upper
 from .network._attributes cimport Attributes
 from .network._dense cimport keep
 
@@ -21,7 +21,7 @@ cdef enum:
 
 cdef inline uint32_t lexicon_key(Strings forms, int index, int tag) noexcept nogil:
     cdef Span span = forms.span[index]
-    return <uint32_t>hash64(<void*>(forms.chars + span.start), (span.end - span.start) * sizeof(uint32_t), tag)
+    return <uint32_t>mix(hash64(<void*>(forms.chars + span.start), (span.end - span.start) * sizeof(uint32_t), 0), tag)
 
 
 def lexicon_keys(Strings forms not None, tags):

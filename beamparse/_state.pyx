@@ -8,6 +8,11 @@ from .network._dense cimport keep
 
 import numpy as np
 
+# A sum of products hashes the features without waiting for one product before the next.
+cdef uint64_t FACTORS[MOST_ATOMS]
+for atom in range(MOST_ATOMS):
+    FACTORS[atom] = mix(mix(1, atom + 2), 0) | 1
+
 
 cdef void start_state(State* state) noexcept nogil:
     memset(state, 0, sizeof(State))
@@ -67,8 +72,8 @@ cdef class TransitionSystem:
         self.describe(arena, state, sentence, atoms)
         for i in range(self.feature_count):
             out[i] = atoms[self.chosen[i]]
-            signature = signature * 1000003 + <uint64_t>out[i]
-        signature = mix(mix(signature, state.position), self.legal(state, sentence))
+            signature += <uint64_t>out[i] * FACTORS[i]
+        signature = mix(signature, <uint64_t>state.position << MOST_KINDS | self.legal(state, sentence))
         state.signature = signature if state.stack == NONE else mix(signature, arena[state.stack].signature)
 
     cdef void forbid(self, const State* state, const Sentence* sentence, float* scores) noexcept nogil:

@@ -108,5 +108,7 @@ class Component:
             columns[name] = Column(labels, results[:, place])
         if self.lemmatizer:
             tags = columns["upos"].ids if "upos" in columns else np.zeros(len(words), np.int32)
-            columns["lemma"] = Column(self.lemmatizer(words, tags, results[:, -1]), np.arange(len(words), dtype=np.int32))
+            columns["lemma"] = Column(
+                self.lemmatizer(words, tags, results[:, -1]), np.arange(len(words), dtype=np.int32)
+            )
         return columns

@@ -23,20 +23,22 @@ class Constraints:
 
     def __init__(self, spec: Spec, heads: Sequence[int | None], labels: Sequence[str | None]) -> None:
         self.spec, self.heads, self.labels = spec, list(heads), list(labels)
-        self.root_labels = [label for kind, label in spec.actions if kind == "root"]
-        self.arc_labels = {label for kind, label in spec.actions if kind in ("left", "right")}
+        root_labels = {label.lower() for kind, label in spec.actions if kind == "root"}
+        arc_labels = {label for kind, label in spec.actions if kind in ("left", "right")}
+        fits_root = [label is None or label.lower() in root_labels for label in labels]
         for word, label in enumerate(labels, 1):
-            if label in self.root_labels and label not in self.arc_labels:
+            if label and fits_root[word - 1] and label not in arc_labels:
                 if self.heads[word - 1]:
                     raise ConstraintError(word, f"word {word} is labelled {label} but has head {heads[word - 1]}")
                 self.heads[word - 1] = 0
         if found := trees.fault(self.heads):
             raise ConstraintError(*found)
-        free = (word for word, head in enumerate(self.heads, 1) if head is None)
+        free = [word for word, head in enumerate(self.heads, 1) if head is None]
+        # A label that the model does not know may be another scheme's name for the root.
         self.possible_roots = (
-            [self.heads.index(0) + 1]
-            if 0 in self.heads
-            else [w for w in free if labels[w - 1] in self.root_labels or labels[w - 1] not in self.arc_labels]
+            [word for word, head in enumerate(self.heads, 1) if head == 0]
+            or [word for word in free if fits_root[word - 1]]
+            or [word for word in free if labels[word - 1] not in arc_labels]
         )
         if heads and not self.possible_roots:
             raise ConstraintError(1, "every word has a head or a dependent's label, so none can be the root")

@@ -117,7 +117,9 @@ class Word:
         return hash((self.id, self.form))
 
     def __repr__(self) -> str:
-        shown = (f"{name}={value!r}" for name in ("upos", "head", "deprel") if (value := getattr(self, name)) is not None)
+        shown = (
+            f"{name}={value!r}" for name in ("upos", "head", "deprel") if (value := getattr(self, name)) is not None
+        )
         return f"Word({', '.join([str(self.id), repr(self.form), *shown])})"
 
 
@@ -134,6 +136,8 @@ class _Values(dict[str, list[Any]]):
         values: list[Any]
         if name in analysis.columns:
             values = analysis.columns[name].take(start, end)
+        elif name == "id":
+            values = list(range(1, end - start + 1))
         elif name == "form":
             values = analysis.batch.words.take(None, start, end)
         elif name == "head" and analysis.heads is not None:
@@ -180,6 +184,12 @@ class Sentence(Sequence[Word]):
     @property
     def words(self) -> list[Word]:
         return list(self)
+
+    def column(self, name: str) -> list[Any]:
+        """One attribute of every word, such as "head". This is faster than asking each word."""
+        if name not in Word.FIELDS:
+            raise ValueError(f"a column is one of {', '.join(Word.FIELDS)}, not {name!r}")
+        return self._values[name][:]
 
     @property
     def text(self) -> str:
@@ -251,7 +261,9 @@ class Sentence(Sequence[Word]):
         from .pictures import Tree
 
         heads = [] if self._values.analysis.heads is None else self._values["head"]
-        return Tree(self._values["form"], self._values["upos"], heads, self._values["deprel"], self._values["confidence"])
+        return Tree(
+            self._values["form"], self._values["upos"], heads, self._values["deprel"], self._values["confidence"]
+        )
 
     def _repr_html_(self) -> str:
         from . import pictures

@@ -151,11 +151,13 @@ class Model:
         return [Sentence(analysis, i, start, end, origins[i] if origins else None) for i, (start, end) in bounds]
 
     def _docs(self, texts: list[str], request: Request) -> list[Doc]:
-        docs = [Doc(text, []) for text in texts]
+        docs, segmenter = [Doc(text, []) for text in texts], self.segmenter
         for group in _batches(self._passages(docs)):
-            found = self.segmenter([passage.text for passage, *_ in group])
+            found = segmenter([passage.text for passage, *_ in group])
             origins, owners, at = [], [], 0
-            for (passage, doc, number, start), (first, end) in zip(group, pairwise(found.passage_bounds.tolist()), strict=True):
+            for (passage, doc, number, start), (first, end) in zip(
+                group, pairwise(found.passage_bounds.tolist()), strict=True
+            ):
                 for header in conllu.passage_headers(number, end - first, passage.starts_paragraph):
                     origins.append(Origin(found, start - at, header))
                     owners.append(doc)

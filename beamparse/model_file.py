@@ -60,7 +60,9 @@ def read(source: Path | bytes, assemble: Callable[[dict[str, Component], dict[st
             if array.dtype not in DTYPES or (array.dtype == np.float32 and not np.isfinite(array).all()):
                 raise ValueError(f"{name} holds values of the wrong kind")
         with np.errstate(all="raise", under="ignore"):
-            components = {task: Component(Spec(**spec), part_of(arrays, task)) for task, spec in header["components"].items()}
+            components = {
+                task: Component(Spec(**spec), part_of(arrays, task)) for task, spec in header["components"].items()
+            }
         if not components or any(task != part.spec.task for task, part in components.items()):
             raise ValueError("its components are misnamed")
         if any(part.spec.hint_column for part in components.values()) and "tagger" not in components:

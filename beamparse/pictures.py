@@ -47,7 +47,9 @@ def outline(tree: Tree) -> str:
     while stack:
         word, branch, indent = stack.pop()
         index = word - 1
-        lines.append(printable(f"{branch}{tree.caption(index)}: {tree.forms[index]} ({word} {tree.tags[index] or '_'})"))
+        lines.append(
+            printable(f"{branch}{tree.caption(index)}: {tree.forms[index]} ({word} {tree.tags[index] or '_'})")
+        )
         indent = indent if len(indent) <= 3 * DEEPEST_INDENT else "…" + indent[-3 * DEEPEST_INDENT :]
         for place, child in enumerate(reversed(below[word])):
             stack.append((child, indent + ("├─ " if place else "└─ "), indent + ("│  " if place else "   ")))
@@ -76,7 +78,8 @@ def _levels(heads: Sequence[int]) -> list[int]:
 def _drawing(tree: Tree) -> tuple[float, float, str]:
     """Width, height and elements."""
     widths = [
-        max(_width(form, FONT), _width(tag or "", SMALL_FONT)) + MARGIN for form, tag in zip(tree.forms, tree.tags, strict=True)
+        max(_width(form, FONT), _width(tag or "", SMALL_FONT)) + MARGIN
+        for form, tag in zip(tree.forms, tree.tags, strict=True)
     ]
     for index, head in enumerate(tree.heads):
         # A short arc needs room for its label.
@@ -92,7 +95,11 @@ def _drawing(tree: Tree) -> tuple[float, float, str]:
         x, top = centres[index], base - STEP * level
         side = 0 if not head else 6 if head - 1 < index else -6
         start = centres[head - 1] + side if head else x
-        path = f"M{start:.0f} {base}V{top + 6}q0 -6 {side} -6H{x - side:.0f}q{side} 0 {side} 6" if head else f"M{x:.0f} {top}"
+        path = (
+            f"M{start:.0f} {base}V{top + 6}q0 -6 {side} -6H{x - side:.0f}q{side} 0 {side} 6"
+            if head
+            else f"M{x:.0f} {top}"
+        )
         parts.append(
             f'<g class="{"doubt" if tree.is_doubtful(index) else "sure"}"><path class="arc" d="{path}V{base - 5}"/>'
             f'<path class="tip" d="M{x:.0f} {base}l-3.5 -7h7z"/>{_text((start + x) / 2, top - 4, tree.caption(index))}</g>'
@@ -105,7 +112,9 @@ def svg(sentences: Sequence[Tree]) -> str:
     drawings = [_drawing(tree) for tree in sentences]
     tops = [0, *accumulate(height for _, height, _ in drawings)]
     width = max((width for width, _, _ in drawings), default=0)
-    groups = (f'<g transform="translate(0 {top})">{body}</g>' for top, (_, _, body) in zip(tops, drawings, strict=False))
+    groups = (
+        f'<g transform="translate(0 {top})">{body}</g>' for top, (_, _, body) in zip(tops, drawings, strict=False)
+    )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="beamparse" width="{width:.0f}" height="{tops[-1]}" '
         f'viewBox="0 0 {width:.0f} {tops[-1]}">{STYLE}<rect width="100%" height="100%" fill="#fff"/>{"".join(groups)}</svg>'

@@ -175,7 +175,9 @@ def _f1(right: int, gold: int, system: int) -> float:
     return 200 * right / (gold + system) if gold + system else 0.0
 
 
-def score_trees(gold_examples: Sequence[Example], system_examples: Sequence[Example], punctuation: bool = True) -> Scores:
+def score_trees(
+    gold_examples: Sequence[Example], system_examples: Sequence[Example], punctuation: bool = True
+) -> Scores:
     gold, system = _align(gold_examples, system_examples)
 
     def score(right: Callable[[_Word, _Word], bool], counts: Callable[[_Word], bool] = lambda _: True) -> float:
@@ -228,7 +230,9 @@ def _chunk_sets(gold: Sequence[Example], system: Sequence[Example]) -> list[set[
             raise InputError((right or found).source, (right or found).line, "the other file ends before this sentence")
         if right.forms != found.forms:
             at = len(commonprefix([right.forms, found.forms]))
-            raise InputError(found.source, found.line + at, f"the word differs from {right.source}, line {right.line + at}")
+            raise InputError(
+                found.source, found.line + at, f"the word differs from {right.source}, line {right.line + at}"
+            )
     return [
         {(number, chunk) for number, example in enumerate(file) for chunk in chunks.from_tags(example.columns["chunk"])}
         for file in (gold, system)
@@ -250,7 +254,11 @@ def chunk_breakdown(gold: Sequence[Example], system: Sequence[Example], by: str)
 
 
 def _retrieval(right: int, gold: int, system: int) -> Scores:
-    return {"precision": 100 * right / (system or 1), "recall": 100 * right / (gold or 1), "F1": _f1(right, gold, system)}
+    return {
+        "precision": 100 * right / (system or 1),
+        "recall": 100 * right / (gold or 1),
+        "F1": _f1(right, gold, system),
+    }
 
 
 def _by_group(right: Iterable[str], gold: Iterable[str], system: Iterable[str]) -> dict[str, Scores]:

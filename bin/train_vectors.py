@@ -14,7 +14,7 @@ from gensim.models import Word2Vec
 WORD = re.compile(r"\w+(?=n't)|n't|'\w{1,2}\b|\w+(?:[-.,]\w+)*|\S")
 
 
-def main(data: str, out: str) -> None:
+def main(data: str | Path, out: str | Path) -> None:
     with tempfile.NamedTemporaryFile("w", encoding="utf-8") as corpus:
         for path in sorted(Path(data, "raw").glob("*.txt.xz")):
             with lzma.open(path, "rt", encoding="utf-8") as lines:
@@ -23,7 +23,7 @@ def main(data: str, out: str) -> None:
         corpus.flush()
         # A narrow window groups words by syntax more than by topic. One worker makes the run repeatable.
         model = Word2Vec(corpus_file=corpus.name, vector_size=50, window=2, sg=1, min_count=8, epochs=3, workers=1)
-    model.wv.save_word2vec_format(out)
+    model.wv.save_word2vec_format(str(out))
 
 
 if __name__ == "__main__":

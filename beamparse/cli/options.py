@@ -29,7 +29,13 @@ def _add_analysis_options(parser: argparse.ArgumentParser, model: str) -> None:
     add("-m", "--model", default=model, help=f"a model file or a bundled model's name (default: {model})")
     add("-o", "--output", metavar="OUT", help="replaced only on success (default: standard output)")
     add("--beam", type=_count(limits.BEAM), metavar="N", help="beam width; 1 is greedy (default: the model's)")
-    add("--threads", type=_count(limits.THREADS), default=_allowed_cores(), metavar="N", help="default: all allowed cores")
+    add(
+        "--threads",
+        type=_count(limits.THREADS),
+        default=_allowed_cores(),
+        metavar="N",
+        help="default: all allowed cores",
+    )
 
 
 def _add_training_options(parser: argparse.ArgumentParser) -> None:

@@ -98,7 +98,9 @@ class Parsing:
     def fill(self, table: Table, file_number: int = 1) -> str:
         options, analyser = self.options, self.model.analyser
         if options.nbest is None:
-            return conllu.fill(table, analyser.best(Batch(table.forms, table.bounds), self.request(table)), options.retag)
+            return conllu.fill(
+                table, analyser.best(Batch(table.forms, table.bounds), self.request(table)), options.retag
+            )
         written = []
         _, lines, ends = table.layout()
         *sentences, trailing_comments = table.write({}).split("\n\n")
@@ -126,7 +128,9 @@ class Parsing:
         constraints = []
         for start, end in pairwise(table.bounds.tolist()):
             try:
-                constraints.append(Constraints(self.model.components["parser"].spec, heads[start:end], labels[start:end]))
+                constraints.append(
+                    Constraints(self.model.components["parser"].spec, heads[start:end], labels[start:end])
+                )
             except ConstraintError as error:
                 raise InputError(table.source, lines[start + error.word - 1], str(error)) from None
         return constraints

@@ -37,7 +37,9 @@ def evaluate(options: Namespace) -> None:
         rows += ("{:<14}{gold:>8}{precision:>11.2f}{recall:>8.2f}{F1:>8.2f}".format(n, **g) for n, g in groups.items())
         _print([json.dumps(groups)] if options.json else rows)
     else:
-        scores = scoring.score_chunks(gold, system) if True in of_chunks else scoring.score_trees(gold, system, punctuation)
+        scores = (
+            scoring.score_chunks(gold, system) if True in of_chunks else scoring.score_trees(gold, system, punctuation)
+        )
         _print([json.dumps(scores)] if options.json else [f"{name:<10}{score:>7.2f}" for name, score in scores.items()])
 
 
@@ -85,5 +87,7 @@ def info(options: Namespace) -> None:
         spec = component.spec
         scorer = "perceptron" if spec.templates else "neural"
         columns = ", ".join([spec.column, *spec.taggers, *["lemma"] * bool(spec.lemma_guesses)])
-        lines.append(f"{task}: {scorer}, {spec.objective}, beam {spec.beam}, {len(spec.actions)} actions; gives {columns}")
+        lines.append(
+            f"{task}: {scorer}, {spec.objective}, beam {spec.beam}, {len(spec.actions)} actions; gives {columns}"
+        )
     _print([pictures.printable(line) for line in [*lines, *_entries(model.card)]])

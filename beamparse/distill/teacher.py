@@ -140,7 +140,9 @@ class Teacher(nn.Module):
                 for column, ids in columns.items():
                     example.columns[column] = [self.labels[column][i] for i in ids[index][start:end]]
                 if self.parses:
-                    example.heads = [0 if h == i else h - start + 1 for i, h in enumerate(heads[index][start:end], start)]
+                    example.heads = [
+                        0 if h == i else h - start + 1 for i, h in enumerate(heads[index][start:end], start)
+                    ]
                     example.columns["confidence"] = [f"{share:.2f}" for share in certainty[index, start:end].tolist()]
             results.append(examples)
         return results

@@ -28,7 +28,9 @@ def word_table(batch: Batch, headers: list[str] | None) -> Table:
     """Rows for words that came without text."""
     starts, ends = batch.words.spans.T
     tokens = np.column_stack([starts, starts, ends, ends, np.ones_like(ends)])
-    return Table(skeleton(batch.words, tokens, batch.bounds, Strings.of(headers) if headers else None, False), "the words")
+    return Table(
+        skeleton(batch.words, tokens, batch.bounds, Strings.of(headers) if headers else None, False), "the words"
+    )
 
 
 def fill(table: Table, analysis: Analysis, retag: bool = False) -> str:

@@ -59,7 +59,9 @@ def _table_examples(table: Table, need_trees: bool) -> Iterator[Example]:
             example.heads = [head or 0 for head in heads]
             columns["deprel"] = cells["deprel"][start:end]
         if "Confidence=" in word_notes[start]:
-            columns["confidence"] = [note.partition("Confidence=")[2].partition("|")[0] for note in word_notes[start:end]]
+            columns["confidence"] = [
+                note.partition("Confidence=")[2].partition("|")[0] for note in word_notes[start:end]
+            ]
         _read_surface(example, rows[first_row:last_row])
         yield example
 

@@ -62,10 +62,10 @@ def read_text(path: PathLike) -> Iterator[str]:
     line = 1
     try:
         for data in read_bytes(path):
-            text = decoder.decode(data)
-            if "\0" in text:
-                line += text.count("\n", 0, text.index("\0"))
+            if b"\0" in data:
+                line += data.count(b"\n", 0, data.index(b"\0"))
                 raise InputError(source_name(path), line, "a zero byte: the file is binary or UTF-16, not UTF-8 text")
+            text = decoder.decode(data)
             line += text.count("\n")
             yield text
         yield decoder.decode(b"", final=True)

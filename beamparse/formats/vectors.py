@@ -68,14 +68,18 @@ def _text_rows(path: PathLike) -> Iterator[tuple[str, np.ndarray]]:
     for number, line in chain(opening, lines):
         fields = SEPARATOR.split(line.strip(" \t"))
         try:
-            if not 0 < width < len(fields) or (len(fields) > width + 1 and re.fullmatch(r"-?\d*\.\d+", fields[-width - 1])):
+            if not 0 < width < len(fields) or (
+                len(fields) > width + 1 and re.fullmatch(r"-?\d*\.\d+", fields[-width - 1])
+            ):
                 raise ValueError
             with np.errstate(over="ignore"):
                 vector = np.array(fields[-width:], np.float32)
             if not np.isfinite(vector).all():
                 raise ValueError
         except ValueError:
-            raise InputError(source_name(path), number, f"expected a word and {width or 'its'} finite numbers") from None
+            raise InputError(
+                source_name(path), number, f"expected a word and {width or 'its'} finite numbers"
+            ) from None
         promised -= 1
         yield " ".join(fields[:-width]), vector
     if promised > 0:

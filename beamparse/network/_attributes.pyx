@@ -175,12 +175,13 @@ cdef class Attributes:
         check_batch(words, bounds, hints)
         keys = np.empty((words.count, self.count), np.uint32)
         cdef uint32_t[:, ::1] view = keys
+        cdef const int32_t* first_hint = NULL
+        if hints is not None and words.count:
+            first_hint = &hints[0]
         cdef Py_ssize_t i
         for i in range(bounds.shape[0] - 1):
             if bounds[i] < bounds[i + 1]:
-                self.write_keys(
-                    words, bounds[i], bounds[i + 1], NULL if hints is None else &hints[0], &view[bounds[i], 0]
-                )
+                self.write_keys(words, bounds[i], bounds[i + 1], first_hint, &view[bounds[i], 0])
         return keys
 
     def rows_of(self, keys):

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport int8_t, int32_t, uint8_t
 
 from .._buffer cimport Buffer
 
@@ -27,7 +27,7 @@ cdef extern from "kernels.h" nogil:
         void (*scan_step)(float*, float*, const float*, int, int) noexcept nogil
         void (*hidden)(const float**, int, int, int, float*) noexcept nogil
         float (*largest)(const float*, int) noexcept nogil
-        int (*first_at_least)(const float*, int, int, float) noexcept nogil
+        int (*at_least)(const float*, int, float, int32_t*) noexcept nogil
 
     void prefetch(const void* address)
 

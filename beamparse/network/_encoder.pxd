@@ -25,8 +25,10 @@ cdef class Encoder:
     cdef readonly Dense slots, taggers
     cdef list owned
 
-    # A vector for each word of one sentence, in `out`.
-    cdef float* encode(self, const int32_t* rows, int words, Buffer scratch, Buffer gates, Buffer out) except NULL nogil
+    # A vector for each word of some sentences, in `out`. No sentence's vectors depend on another's.
+    cdef float* encode(
+        self, const int32_t* rows, const int32_t* bounds, int sentences, Buffer scratch, Buffer gates, Buffer out
+    ) except NULL nogil
     # Each tagger's choice for each word, in rows that are `stride` apart.
     cdef int tag(
         self, const float* vectors, int words, Buffer scratch, Buffer scores, int32_t* out, int stride

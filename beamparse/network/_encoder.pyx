@@ -13,9 +13,23 @@ cdef class Layer:
     """A convolution if its window is 3, or else a scan in both directions."""
 
 
-cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buffer out) except -1 nogil:
+cdef int add_all_context(
+    Layer layer, float* vectors, const int32_t* bounds, int sentences, Buffer scratch, Buffer out
+) except -1 nogil:
+    """Layer by layer and not sentence by sentence, so that a layer's weights stay in the cache."""
     if layer is None:
         return 0
+    cdef int i
+    for i in range(sentences):
+        if bounds[i] < bounds[i + 1]:
+            add_context(
+                layer, vectors + <size_t>(bounds[i] - bounds[0]) * layer.dense.inputs, bounds[i + 1] - bounds[i],
+                scratch, out,
+            )
+    return add_all_context(layer.following, vectors, bounds, sentences, scratch, out)
+
+
+cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buffer out) except -1 nogil:
     cdef size_t width = layer.dense.inputs, half = width // 2, stride = layer.dense.matrix.columns, i, back
     cdef const float* gates = layer.dense.apply(vectors, words, scratch, out)
     cdef float* memory
@@ -31,7 +45,7 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
             kernels.scan_step(
                 vectors + back * width + half, memory + half, gates + back * stride + half, width, width - half
             )
-    return add_context(layer.following, vectors, words, scratch, out)
+    return 0
 
 
 @cython.final
@@ -71,8 +85,9 @@ cdef class Encoder:
         self.tagger_sizes = <const int32_t*>keep(self.owned, tagger_sizes, np.int32)
 
     cdef float* encode(
-        self, const int32_t* rows, int words, Buffer scratch, Buffer gates, Buffer out
+        self, const int32_t* rows, const int32_t* bounds, int sentences, Buffer scratch, Buffer gates, Buffer out
     ) except NULL nogil:
+        cdef int words = bounds[sentences] - bounds[0]
         cdef size_t size = sizeof(float) * words * self.width, row, i, a, c, total = <size_t>words * self.attributes
         cdef float* vectors = <float*>out.reserve(size)
         cdef float* place
@@ -93,7 +108,7 @@ cdef class Encoder:
                     for c in range(0, <size_t>self.row_width + 63, 64):
                         prefetch(self.bytes + row * self.row_width + c)
                 ahead += 1
-        add_context(self.first, vectors, words, scratch, gates)
+        add_all_context(self.first, vectors, bounds, sentences, scratch, gates)
         return vectors
 
     cdef int tag(
@@ -102,17 +117,18 @@ cdef class Encoder:
         if self.tagger_count == 0:
             return 0
         cdef const float* row
-        cdef int i, t, size, start, count
+        cdef int i, t, size, start, count, found
+        cdef int32_t* places
         # A few words at a time, since a tagger may have thousands of labels.
         for start in range(0, words, 60):
             count = min(60, words - start)
             self.taggers.apply(vectors + <size_t>start * self.width, count, scratch, scores)
+            places = <int32_t*>scratch.reserve(sizeof(int32_t) * self.taggers.outputs)
             for i in range(count):
                 row = <const float*>scores.data + i * self.taggers.matrix.columns
                 for t in range(self.tagger_count):
                     size = self.tagger_sizes[t]
-                    out[<size_t>(start + i) * stride + t] = min(
-                        kernels.first_at_least(row, 0, size, kernels.largest(row, size)), size - 1
-                    )
+                    found = kernels.at_least(row, size, kernels.largest(row, size), places)
+                    out[<size_t>(start + i) * stride + t] = places[0] if found else 0
                     row += size
         return 0

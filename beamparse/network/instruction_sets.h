@@ -19,10 +19,13 @@
 #define INTS __m256i
 #define FLOATS __m256
 #define LOAD_INTS(address) _mm256_loadu_si256((const __m256i *)(address))
-#define DOT(sum, a, b) V(add_epi32)(sum, V(madd_epi16)(V(maddubs_epi16)(a, b), V(set1_epi16)(1)))
+/* With intrinsics for these sums, GCC copies every one of them on every round and runs out of registers. */
+#define ADD_DOT(sum, a, b) \
+    __asm__("vpaddd %1, %0, %0" : "+x"(sum) : "x"(V(madd_epi16)(V(maddubs_epi16)(a, b), V(set1_epi16)(1))))
 #define AT_LEAST(a, b) V(movemask_ps)(V(cmp_ps)(a, b, _CMP_GE_OQ))
 #define LARGEST_LANE largest_of_8
 #define STORE_BYTES store_8_bytes
+#define LOAD_BYTES(address) V(cvtepi8_epi32)(_mm_loadl_epi64((const __m128i *)(address)))
 TARGET INLINE float largest_of_8(__m256 lanes) {
     __m128 half = _mm_max_ps(_mm256_castps256_ps128(lanes), _mm256_extractf128_ps(lanes, 1));
     half = _mm_max_ps(half, _mm_movehl_ps(half, half));
@@ -44,9 +47,10 @@ TARGET INLINE void store_8_bytes(uint8_t *out, __m256i lanes) {
 #define INTS __m512i
 #define FLOATS __m512
 #define LOAD_INTS _mm512_loadu_si512
-#define DOT _mm512_dpbusd_epi32
+#define ADD_DOT(sum, a, b) __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b))
 #define AT_LEAST(a, b) V(cmp_ps_mask)(a, b, _CMP_GE_OQ)
 #define LARGEST_LANE _mm512_reduce_max_ps
+#define LOAD_BYTES(address) V(cvtepi8_epi32)(_mm_loadu_si128((const __m128i *)(address)))
 #define STORE_BYTES(out, lanes) _mm_storeu_si128((__m128i *)(out), _mm512_cvtepi32_epi8(lanes))
 #include "kernel_body.h"
 #endif

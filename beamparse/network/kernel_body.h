@@ -32,7 +32,7 @@ TARGET INLINE void NAME(tile)(const Matrix *matrix, const uint8_t *in, const int
             memcpy(&four, in + (size_t)r * stride + k, 4);
             INTS inputs = V(set1_epi32)(four);
             _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++)
-                sums[r * vectors + v] = DOT(sums[r * vectors + v], inputs, block[v]);
+                ADD_DOT(sums[r * vectors + v], inputs, block[v]);
         }
     } while ((k += 4) < depth);
     _Pragma("GCC unroll 4") for (int v = 0; v < vectors; v++) {
@@ -83,19 +83,38 @@ TARGET static void NAME(multiply_bytes)(const Matrix *matrix, const uint8_t *in,
 }
 
 TARGET static void NAME(multiply_floats)(const Matrix *matrix, const float *in, int rows, int stride, float *out) {
+#ifdef LANES
+    typedef FLOATS Lanes;
+#else
+    typedef float Lanes;
+#endif
+    enum { STEP = sizeof(Lanes) / sizeof(float), BLOCK = COLUMN_BLOCK / STEP };
     for (int column = 0; column < matrix->columns; column += COLUMN_BLOCK)
-        for (size_t r = 0; r < (size_t)rows; r++) {
-            const float *weights = matrix->floats + column;
-            float sums[COLUMN_BLOCK];
-            memcpy(sums, matrix->bias + column, sizeof sums);
-            for (int k = 0; k < matrix->depth; k++, weights += matrix->columns)
-                for (int c = 0; c < COLUMN_BLOCK; c++) sums[c] += in[r * stride + k] * weights[c];
-            memcpy(out + r * matrix->columns + column, sums, sizeof sums);
+        for (size_t r = 0; r < (size_t)rows; r += 2) {
+            /* Two rows share each load of weights. An odd last row is its own partner. */
+            size_t partner = r + (r + 1 < (size_t)rows);
+            const float *weights = matrix->floats + column, *first = in + r * stride, *second = in + partner * stride;
+            Lanes sums[BLOCK], partners[BLOCK];
+            for (int v = 0; v < BLOCK; v++) sums[v] = partners[v] = ((const Lanes *)(matrix->bias + column))[v];
+            for (size_t k = 0; k < (size_t)matrix->depth; k++, weights += matrix->columns)
+                for (int v = 0; v < BLOCK; v++) {
+                    sums[v] += first[k] * ((const Lanes *)weights)[v];
+                    partners[v] += second[k] * ((const Lanes *)weights)[v];
+                }
+            for (int v = 0; v < BLOCK; v++) {
+                ((Lanes *)(out + r * matrix->columns + column))[v] = sums[v];
+                ((Lanes *)(out + partner * matrix->columns + column))[v] = partners[v];
+            }
         }
 }
 
 TARGET static void NAME(add_bytes)(float *__restrict sum, const int8_t *__restrict row, float scale, int count) {
-    for (int i = 0; i < count; i++) sum[i] += row[i] * scale;
+    int i = 0;
+#ifdef LANES
+    for (; i + LANES <= count; i += LANES)
+        V(storeu_ps)(sum + i, V(loadu_ps)(sum + i) + V(cvtepi32_ps)(LOAD_BYTES(row + i)) * scale);
+#endif
+    for (; i < count; i++) sum[i] += row[i] * scale;
 }
 
 TARGET static void NAME(add_positive)(float *__restrict sum, const float *__restrict row, int count) {
@@ -115,14 +134,23 @@ TARGET static void NAME(scan_step)(float *__restrict sum, float *__restrict memo
 /* The activation of a sum of rows. Reads and writes whole blocks, so the rows need slack after them. */
 TARGET static void NAME(hidden)(const float **rows, int row_count, int count, int cube, float *out) {
     for (int start = 0; start < count; start += 64) {
+#ifdef LANES
+        FLOATS sums[64 / LANES];
+        _Pragma("GCC unroll 8") for (int v = 0; v < 64 / LANES; v++) sums[v] = V(loadu_ps)(rows[0] + start + v * LANES);
+        for (int r = 1; r < row_count; r++) {
+            const float *row = rows[r] + start;
+            _Pragma("GCC unroll 8") for (int v = 0; v < 64 / LANES; v++) sums[v] += V(loadu_ps)(row + v * LANES);
+        }
+        _Pragma("GCC unroll 8") for (int v = 0; v < 64 / LANES; v++)
+            if (cube) V(storeu_ps)(out + start + v * LANES, sums[v] * sums[v] * sums[v]);
+            else V(storeu_ps)(out + start + v * LANES, V(max_ps)(sums[v], V(setzero_ps)()));
+#else
         float sums[64];
         for (int i = 0; i < 64; i++) sums[i] = rows[0][start + i];
         for (int r = 1; r < row_count; r++)
             for (int i = 0; i < 64; i++) sums[i] += rows[r][start + i];
-        if (cube)
-            for (int i = 0; i < 64; i++) out[start + i] = sums[i] * sums[i] * sums[i];
-        else
-            for (int i = 0; i < 64; i++) out[start + i] = sums[i] > 0 ? sums[i] : 0;
+        for (int i = 0; i < 64; i++) out[start + i] = cube ? sums[i] * sums[i] * sums[i] : sums[i] > 0 ? sums[i] : 0;
+#endif
     }
 }
 
@@ -139,23 +167,27 @@ TARGET static float NAME(largest)(const float *values, int count) {
     return best;
 }
 
-/* The first index from `start` whose value reaches the threshold, or `count`. */
-TARGET static int NAME(first_at_least)(const float *values, int start, int count, float threshold) {
+/* List the places whose value reaches the threshold, and count them. */
+TARGET static int NAME(at_least)(const float *values, int count, float threshold, int32_t *places) {
+    int found = 0;
 #ifdef LANES
-    for (; start < count; start += LANES) {
-        unsigned found = AT_LEAST(V(loadu_ps)(values + start), V(set1_ps)(threshold));
-        if (found) return (start += __builtin_ctz(found)) < count ? start : count;
+    for (int start = 0; start < count; start += 64) {
+        uint64_t bits = 0;
+        _Pragma("GCC unroll 8") for (int i = 0; i < 64; i += LANES)
+            bits |= (uint64_t)AT_LEAST(V(loadu_ps)(values + start + i), V(set1_ps)(threshold)) << i;
+        if (count - start < 64) bits &= (1ull << (count - start)) - 1;
+        for (; bits; bits &= bits - 1) places[found++] = start + __builtin_ctzll(bits);
     }
 #else
-    for (; start < count; start++)
-        if (values[start] >= threshold) return start;
+    for (int i = 0; i < count; i++)
+        if (values[i] >= threshold) places[found++] = i;
 #endif
-    return count;
+    return found;
 }
 
 static const Kernels NAME(kernels) = {
     SET_NAME,           NAME(quantise),  NAME(multiply_bytes), NAME(multiply_floats), NAME(add_bytes),
-    NAME(add_positive), NAME(scan_step), NAME(hidden),         NAME(largest),         NAME(first_at_least),
+    NAME(add_positive), NAME(scan_step), NAME(hidden),         NAME(largest),         NAME(at_least),
 };
 
 #undef NAME
@@ -168,7 +200,8 @@ static const Kernels NAME(kernels) = {
 #undef INTS
 #undef FLOATS
 #undef LOAD_INTS
-#undef DOT
+#undef ADD_DOT
+#undef LOAD_BYTES
 #undef AT_LEAST
 #undef LARGEST_LANE
 #undef STORE_BYTES

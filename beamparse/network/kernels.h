@@ -26,7 +26,7 @@ typedef struct {
     void (*scan_step)(float *sum, float *memory, const float *gates, int width, int count);
     void (*hidden)(const float **rows, int row_count, int count, int cube, float *out);
     float (*largest)(const float *values, int count);
-    int (*first_at_least)(const float *values, int start, int count, float threshold);
+    int (*at_least)(const float *values, int count, float threshold, int32_t *places);
 } Kernels;
 
 #ifdef __GNUC__

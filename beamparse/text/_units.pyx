@@ -15,6 +15,8 @@ RUN_CLASSES = ("cased letter", "caseless letter", "digit")
 cdef enum:
     UNKNOWN, CASED, CASELESS, DIGIT, SPACE, MARK, OTHER
 
+SPACE_CLASS = SPACE - CASED
+
 cdef enum:
     JOINER = 0x200D
 
@@ -83,7 +85,7 @@ cdef int unit_end(const uint32_t* chars, int at, int end, unsigned runs) except 
 
 
 def character_classes(Strings text not None):
-    """For each character, its index in RUN_CLASSES, or a larger number."""
+    """For each character, its index in RUN_CLASSES, or SPACE_CLASS, or a larger number."""
     result = np.empty(len(text.text), np.uint8)
     cdef uint8_t[::1] view = result
     cdef Py_ssize_t i

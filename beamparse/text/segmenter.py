@@ -63,14 +63,18 @@ class Segmenter:
         words, offsets = self._words(units.words, tokens, multiword)
         token_bounds = np.concatenate([[0], np.flatnonzero(labels >= LAST_WORD) + 1]).astype(np.int32)
         bounds = np.concatenate([[0], tokens[:, SIZE].cumsum()])[token_bounds].astype(np.int32)
-        return Segmentation(Batch(words, bounds), tokens, token_bounds, token_bounds.searchsorted(passage_tokens), offsets)
+        return Segmentation(
+            Batch(words, bounds), tokens, token_bounds, token_bounds.searchsorted(passage_tokens), offsets
+        )
 
     def _label(self, units: Batch) -> np.ndarray:
         labels = self.component.decoder(units).best()[:, ACTION].copy()
         if not self.spaced_words and units.hints is not None:
             labels[(labels == JOIN) & (units.hints & SPACE_AFTER > 0)] = WORD
         last = units.bounds[1:] - 1
-        labels[last] = np.where((labels[last] == MULTIWORD) | (labels[last] == LAST_MULTIWORD), LAST_MULTIWORD, LAST_WORD)
+        labels[last] = np.where(
+            (labels[last] == MULTIWORD) | (labels[last] == LAST_MULTIWORD), LAST_MULTIWORD, LAST_WORD
+        )
         return labels
 
     def _words(self, units: Strings, tokens: np.ndarray, multiword: np.ndarray) -> tuple[Strings, np.ndarray]:

@@ -24,7 +24,9 @@ class Chunking(Task):
         labels = {tag[2:] for tag in column_values(examples, "chunk")} - {""}
         if not labels:
             raise BeamparseError(f"{examples[0].source} has no chunks: every tag is O")
-        self.set_actions([("B", ""), ("I", ""), ("O", ""), *((k, label) for k in "ES" for label in labels)], System.KINDS)
+        self.set_actions(
+            [("B", ""), ("I", ""), ("O", ""), *((k, label) for k in "ES" for label in labels)], System.KINDS
+        )
         if settings.reads_tags:
             self.spec.head_ranks = head_ranks(list(self.spec.label_numbers()), self.spec.hint_labels)
 
@@ -36,10 +38,7 @@ class Chunking(Task):
         return actions
 
     def compare(self, gold: Sequence[Example], analysis: Analysis) -> Scores:
-        found = as_examples(gold, analysis)
-        for example in found:
-            example.columns["chunk"] = chunks.to_iob2(chunks.from_actions(example.columns["chunk"]), len(example.forms))
-        return score_chunks(gold, found)
+        return score_chunks(gold, as_examples(gold, analysis))
 
     def hits(self, gold: Sequence[Example], analysis: Analysis) -> tuple[np.ndarray, np.ndarray]:
         wanted = set(chunks.from_tags(list(column_values(gold, "chunk"))))

@@ -40,7 +40,9 @@ class Network:
         self.linears: dict[str, Model] = {}
         for number, kind in enumerate(spec.layers):
             inputs = width * WINDOWS[kind]
-            self.linears[f"layer{number}"] = layers.affine(normal(0.7 * inputs**-0.5, 3 * width * width // inputs, inputs))
+            self.linears[f"layer{number}"] = layers.affine(
+                normal(0.7 * inputs**-0.5, 3 * width * width // inputs, inputs)
+            )
         self.context = [
             layers.context(kind, linear, self.noise, settings.dropout)
             for kind, linear in zip(spec.layers, self.linears.values(), strict=True)

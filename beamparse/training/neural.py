@@ -26,7 +26,9 @@ class NeuralLearner(Learner):
         super().__init__(task, keys)
         self.network = Network(self.spec, self.settings, len(counts))
         # Rare rows are often swapped for their attribute's unknown row, which teaches the network unknown words.
-        self.drop_chance = (self.settings.word_dropout * 5 / (self.settings.word_dropout * 5 + counts + 1e-9)).astype("f")
+        self.drop_chance = (self.settings.word_dropout * 5 / (self.settings.word_dropout * 5 + counts + 1e-9)).astype(
+            "f"
+        )
         self.identifies = np.array([name in ("lower", "form", "pair", "triple") for name, _, _ in self.spec.attributes])
         if task.start:
             transfer.copy_weights(task.start, self.network, keys)
@@ -81,6 +83,8 @@ class NeuralLearner(Learner):
             loss, d_table = self._local(lesson, encoding, self.settings.hidden_dropout * is_train)
         else:
             loss, d_table = self._contrastive(lesson, encoding)
+            if self.settings.local_weight:
+                d_table += self._local(lesson, encoding, 0, self.settings.local_weight)[1]
         start = 0
         for column, size in enumerate(self.spec.tagger_sizes()):
             loss += softmax_loss(encoding.tag_scores[:, start : start + size], lesson.tags[:, column])
@@ -93,21 +97,23 @@ class NeuralLearner(Learner):
         dropped = draws < np.maximum(self.drop_chance[rows], self.identifies * self.settings.word_dropout)
         return np.where(dropped, np.arange(rows.shape[1], dtype=np.int32), rows)
 
-    def _local(self, lesson: Lesson, encoding: Encoding, dropout: float) -> tuple[float, np.ndarray]:
+    def _local(self, lesson: Lesson, encoding: Encoding, dropout: float, weight: float = 1) -> tuple[float, np.ndarray]:
         gold = lesson.gold.ravel()
         features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, gold)
         scores, backprop = self.network.score(encoding, features, dropout)
         scores += masks
-        return softmax_loss(scores, gold, LOG_Z_WEIGHT), backprop(scores)
+        return softmax_loss(scores, gold, LOG_Z_WEIGHT), backprop(scores * weight)
 
     def _contrastive(self, lesson: Lesson, encoding: Encoding) -> tuple[float, np.ndarray]:
         output, first_symbol = self.network.linears["output"], encoding.word_count * len(self.spec.slots)
         symbols = encoding.table[first_symbol : first_symbol + self.network.offsets[-1]]
         dense = Dense(output.get_param("W"), output.get_param("b"))
         scorer = NeuralScorer(self.system, symbols, dense, self.spec.activation == "cube")
-        search = Search(scorer, self.settings.beam, TRAINING_MARGIN)
+        search = Search(scorer, max(self.settings.beam, self.settings.training_beam), TRAINING_MARGIN)
         slots = encoding.table.reshape(-1, scorer.slot_width)
-        loss, features, edges, slopes = contrast(search, lesson.bounds, lesson.hints, lesson.gold.ravel(), lesson.rows, slots)
+        loss, features, edges, slopes = contrast(
+            search, lesson.bounds, lesson.hints, lesson.gold.ravel(), lesson.rows, slots
+        )
         if not len(edges):
             return loss, np.zeros_like(encoding.table)
         scores, backprop = self.network.score(encoding, features)

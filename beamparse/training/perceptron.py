@@ -34,7 +34,9 @@ class PerceptronLearner(Learner):
         gold = lesson.gold.ravel()
         if self.objective == "global":
             search = Search(self.scorer, self.settings.beam)
-            loss, features, edges, slopes = contrast(search, lesson.bounds, lesson.hints, gold, lesson.rows, None, False)
+            loss, features, edges, slopes = contrast(
+                search, lesson.bounds, lesson.hints, gold, lesson.rows, None, False
+            )
             places = self.scorer.stretches(lesson.rows, features)[edges[:, 0]] + edges[:, 1:]
         else:
             features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, gold)

@@ -135,6 +135,8 @@ class Run:
             global_ = math.ceil(self.epochs / 5)
             local = self.epochs - global_
         beam = self.beam or (1 if self.objective == "local" else chosen.beam)
+        if self.beam:
+            chosen = replace(chosen, training_beam=self.beam)
         chosen = replace(chosen, local_epochs=local, global_epochs=global_, beam=beam, objective=self.objective)
         return replace(chosen, seed=self.seed, **self.changes)
 
@@ -153,7 +155,7 @@ class Run:
         for prepared in tasks:
             own = data
             if prepared.spec.hint_column:
-                components["tagger"], own = self._with_tagger(prepared, data)
+                components["tagger"], own = self.with_tagger(prepared, data)
             components[prepared.name] = self.fit(prepared, own)
         return components
 
@@ -177,12 +179,14 @@ class Run:
             self.scores[task.name] = {name: round(score, 2) for name, score in scores.items() if name != "mean"}
         return component
 
-    def _with_tagger(self, task: Task, data: Data) -> tuple[Component, Data]:
+    def with_tagger(self, task: Task, data: Data) -> tuple[Component, Data]:
         """A tagger for input without tags, and the data with tags as wrong as that tagger's will be."""
         column = task.spec.hint_column
         settings = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed).settings("tagger", data)
         start = self.start.components.get("tagger") if self.start else None
-        tagger = self.fit(Tagging(data.gold, transfer.fine_tuning(start, settings) if start else settings, start, column), data)
+        tagger = self.fit(
+            Tagging(data.gold, transfer.fine_tuning(start, settings) if start else settings, start, column), data
+        )
         # CoNLL-2000's own tags are automatic already.
         folds = (JACKKNIFE_FOLDS if task.name == "parser" else 0) if self.jackknife is None else self.jackknife
         folds = min(folds, len(data.gold))
@@ -198,7 +202,9 @@ class Run:
             retagged += _retagged(data.gold[first:end], fold_tagger)
         return tagger, replace(data, gold=retagged, dev=_retagged(data.dev, tagger))
 
-    def finish(self, components: dict[str, Component], data: Data, card: dict[str, Any] | None, output: PathLike | None) -> Model:
+    def finish(
+        self, components: dict[str, Component], data: Data, card: dict[str, Any] | None, output: PathLike | None
+    ) -> Model:
         words = sum(len(example.forms) for example in data.gold)
         facts: dict[str, Any] = {
             "trained by": f"beamparse {__version__}, seed {self.seed}",

@@ -28,6 +28,10 @@ class Settings:
     # The search.
     objective: str = "global"
     beam: int = 8
+    # Training searches at least this wide: at narrow beams the global objective does more harm than good.
+    training_beam: int = 16
+    # The weight of the local loss in the global stage.
+    local_weight: float = 0.0
     margin: float | None = None
     # The schedule.
     local_epochs: int = 20
@@ -71,12 +75,14 @@ CLOSED_CHUNKS = [f"{chunk}.{word}" for chunk in ("c1", "c2") for word in ("first
 
 DEFAULT = {
     "parser": Settings(
-        summed(WORD_ATTRIBUTES, 160),
+        summed(WORD_ATTRIBUTES, 128),
         ["s0", "s1", "s2", "q0", *OUTERMOST],
         ["distance", *(f"{child}.label" for child in [*OUTERMOST, "s0.left2", "s1.left2", "s1.right2"])],
-        ["conv", "scan", "conv", "scan", "conv", "scan"],
+        ["conv", "scan"] * 3 + ["conv"],
         predicts_tags=True,
-        margin=6.0,
+        beam=4,
+        margin=3.5,
+        most_rows=72_000,
     ),
     "chunker": Settings(
         summed(WORD_ATTRIBUTES, 128),
@@ -95,7 +101,7 @@ DEFAULT = {
     ),
     "segmenter": Settings(
         summed("form lower shape_pair suffix3 pair", 96), ["q0"], ["p1.action"], ["conv", "scan", "conv"],
-        hidden=64, beam=2, margin=3.0, most_rows=30_000,
+        hidden=64, beam=2, margin=3.0, most_rows=24_000,
     ),
 }  # fmt: skip
 
@@ -130,21 +136,23 @@ PAPER = {
 }
 
 
-def perceptron(task: str) -> Settings:
+def perceptron(task: str, batch_words: int) -> Settings:
     conjunctions = templates.TEMPLATES[task]
     slots, symbols, attributes = templates.features_of(conjunctions)
     return Settings(
         summed(" ".join(attributes), 1), slots, symbols, templates=conjunctions, reads_tags=task != "tagger",
-        beam=16, local_epochs=8, global_epochs=8, batch_words=200, global_batch_words=200, most_rows=1 << 22,
+        beam=16, local_epochs=8, global_epochs=8, batch_words=batch_words, global_batch_words=batch_words,
+        training_beam=1, most_rows=1 << 22,
     )  # fmt: skip
 
 
 def for_data(task: str, words: int, preset: str | None = None, scorer: str = "neural") -> Settings:
     """Small treebanks get more passes, smaller batches and more dropout."""
+    batch_words = min(1500, max(50, words // 40))
     if scorer == "perceptron":
-        return perceptron(task)
+        return perceptron(task, min(200, batch_words // 5))
     if preset and task in PAPER:
-        return replace(PAPER[task], local_epochs=10, global_epochs=4)
+        return replace(PAPER[task], local_epochs=10, global_epochs=4, batch_words=batch_words)
     epochs = min(60, max(4, round(9000 / math.sqrt(words))))
     if task != "parser":
         epochs = max(4, epochs // 2)
@@ -152,21 +160,23 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
         DEFAULT[task],
         local_epochs=epochs,
         global_epochs=max(2, epochs // 5),
-        batch_words=min(1500, max(50, words // 40)),
+        batch_words=batch_words,
         global_batch_words=min(2000, max(100, words // 20)),
         dropout=0.3 if words < 50_000 else 0.2,
     )
 
 
 def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
-    """Much data needs few passes and little dropout. Gold is repeated until it is a tenth of each pass."""
+    """Much data needs few passes and no dropout. Gold is repeated until it is a tenth of each pass."""
     settings = for_data(task, gold_words + labelled_words)
     return replace(
         settings,
         gold_repeats=max(1, round(labelled_words / gold_words / 10)),
         global_labelled_words=2 * gold_words,
-        dropout=0.1,
-        hidden_dropout=0.1,
+        dropout=0.0,
+        hidden_dropout=0.0,
+        rate=0.016,
+        decay=0.02,
         word_dropout=0.05,
         informal_share=0.1,
     )

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from .. import limits
+from .. import chunks, limits
 from ..analysis import Analyser, Analysis, Request
 from ..component import Arrays, Batch, Component
 from ..errors import BeamparseError
@@ -113,7 +113,9 @@ class Task:
         gold = np.fromiter((numbers[action] for example in examples for action in self.oracle(example)), np.int32)
         tags = [_numbers(examples, column, labels) for column, labels in self.spec.taggers.items()]
         if self.spec.lemma_guesses:
-            rules = {tuple(rule): number for number, rule in enumerate(self.spec.lemma_rules[: self.spec.lemma_guesses])}
+            rules = {
+                tuple(rule): number for number, rule in enumerate(self.spec.lemma_rules[: self.spec.lemma_guesses])
+            }
             found = (rule for example in examples for rule in lemma_rules.rules_of(example))
             tags.append(np.fromiter((rules.get(rule or (), UNKNOWN) for rule in found), np.int32))
         words = len(batch.words)
@@ -150,6 +152,8 @@ def as_examples(gold: Sequence[Example], analysis: Analysis) -> list[Example]:
     """The analysis of these examples' words."""
     bounds = analysis.batch.bounds.tolist()
     columns = {name: column.take() for name, column in analysis.columns.items()}
+    if "chunk" in columns:
+        columns["chunk"] = chunks.to_iob2(analysis.chunks(0, bounds[-1]), bounds[-1])
     heads = [] if analysis.heads is None else analysis.heads.tolist()
     return [
         Example(example.forms, {name: values[a:b] for name, values in columns.items()}, heads[a:b], example.tokens)

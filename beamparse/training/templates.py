@@ -71,6 +71,9 @@ def features_of(templates: list[str]) -> tuple[list[str], list[str], list[str]]:
 def numbered(templates: list[str]) -> list[list[tuple[int, int]]]:
     slots, symbols, attributes = features_of(templates)
     return [
-        [((slots + symbols).index(feature), attributes.index(name) if name else -1) for feature, name in _parts(template)]
+        [
+            ((slots + symbols).index(feature), attributes.index(name) if name else -1)
+            for feature, name in _parts(template)
+        ]
         for template in templates
     ]

@@ -58,7 +58,10 @@ class Trainer:
         names = [name for name, _, _ in task.spec.attributes]
         seen = np.concatenate([Attributes(names).keys(*batch[:3]) for batch, _, _ in parts])
         none = np.zeros(0, np.uint32)
-        required, wished = task.start.arrays["keys"] if task.start else none, data.vectors.keys if data.vectors else none
+        required, wished = (
+            task.start.arrays["keys"] if task.start else none,
+            data.vectors.keys if data.vectors else none,
+        )
         keys = choose_keys(seen, self.settings.most_rows, required, wished)
         attributes = Attributes(names, keys)
         lengths = np.concatenate([np.diff(batch.bounds) for batch, _, _ in parts])

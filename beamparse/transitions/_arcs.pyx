@@ -1,7 +1,7 @@
 """Arc-standard parsing. A last action names the root's label, so n words take 2n actions."""
 
 cimport cython
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
 from .._state cimport NONE, Sentence, State, TransitionSystem, word_at
@@ -12,7 +12,7 @@ cdef enum:
 cdef enum:
     MOST_DISTANCE = 9
     MOST_VALENCY = 6
-    LABEL_SETS = 1021
+    LABEL_SETS = 1024
 
 # Far more than any two analyses differ by.
 cdef float PENALTY = 1000
@@ -23,7 +23,7 @@ cdef struct Side:
     int32_t words[3]  # the outermost child, the next one, and the outermost child's outermost child
     int32_t labels[3]
     int32_t valency
-    int32_t label_set
+    uint32_t label_set
 
 
 cdef struct Item:
@@ -54,7 +54,7 @@ cdef inline void describe_side(const Side* side, int32_t* words, int32_t* symbol
     cdef int i
     for i in range(3):
         words[i], symbols[i] = side.words[i] - 1, side.labels[i]
-    symbols[3], symbols[4] = min(side.valency, MOST_VALENCY), side.label_set % LABEL_SETS
+    symbols[3], symbols[4] = min(side.valency, MOST_VALENCY), side.label_set * 2654435761U >> 22
 
 
 SIDES = ("s0.left", "s0.right", "s1.left", "s1.right")

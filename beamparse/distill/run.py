@@ -1,0 +1,166 @@
+"""Distillation in four stages, each saved in a work folder: segmenter, teacher, labels, student."""
+
+import json
+import math
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from tqdm import tqdm
+
+from ..errors import BeamparseError
+from ..formats.corpus import read_annotated
+from ..formats.streams import PathLike, check_output, open_output, read_bytes
+from ..model import Model, load
+from ..scoring import score_chunks, score_trees
+from ..text.segmenter import Segmenter
+from ..training.run import Run, read_examples
+from ..training.trainer import Data, describe, report
+from ..training.vocabulary import Vectors
+from . import labelling, lessons, sampling
+from .teacher import Teacher
+
+# The teacher sees about this many words in all, within 3 to 20 epochs.
+TEACHER_WORDS = 900_000
+
+
+def distill(
+    train: PathLike,
+    text: Sequence[PathLike],
+    teacher: str,
+    output: PathLike,
+    dev: PathLike | None = None,
+    *,
+    words: int = 3_000_000,
+    teacher_epochs: int | None = None,
+    epochs: int | None = None,
+    segmenter: PathLike = "en",
+    vectors: PathLike | None = None,
+    seed: int = 0,
+    work: PathLike | None = None,
+    card: dict[str, Any] | None = None,
+) -> Model:
+    """The arguments are those of `beamparse distill`. A treebank gives a pipeline, and a chunk file a chunker."""
+    inputs = [path for path in (train, dev, vectors, *text) if path]
+    if "-" in inputs:
+        raise BeamparseError("distill reads its files more than once, so none can be standard input")
+    check_output(output, inputs)
+    first = next(read_annotated(train), None)
+    task = "chunker" if first and "chunk" in first.columns else "pipeline"
+    data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
+    starting_vectors = Vectors.read(vectors) if vectors else None
+    gold_words = sum(len(example.forms) for example in data.gold)
+    teacher_epochs = teacher_epochs or min(20, max(3, math.ceil(TEACHER_WORDS / gold_words)))
+    stages = Stages(Path(work or f"{output}.work"), data, teacher, teacher_epochs, seed)
+    stages.claim([train, *text])
+    splitter = load(segmenter).segmenter if task == "chunker" else stages.segmenter()
+    labelled = [example for shard in stages.labels(text, splitter, words) for example in read_annotated(shard)]
+    if not labelled:
+        raise BeamparseError("the --text files hold no text that the teacher can read")
+    data = replace(data, model_labelled=labelled, vectors=starting_vectors)
+    run = Run(epochs=epochs, seed=seed, resume=True, checkpoints=stages.folder / f"student-{words}-{epochs}")
+    facts = {
+        "teacher": teacher,
+        "model-labelled text": f"{sum(len(e.forms) for e in labelled):,} words of {', '.join(Path(p).name for p in text)}",
+    }
+    return run.finish(run.components(task, data), data, (card or {}) | facts, output)
+
+
+@dataclass
+class Stages:
+    folder: Path
+    data: Data
+    teacher_name: str
+    teacher_epochs: int
+    seed: int
+
+    def claim(self, inputs: list[PathLike]) -> None:
+        """Make sure that what the folder holds was made from these same inputs."""
+        checksums = []
+        for path in inputs:
+            checksums.append(0)
+            for piece in read_bytes(path):
+                checksums[-1] = zlib.crc32(piece, checksums[-1])
+        wanted = json.dumps([checksums, self.teacher_name, self.teacher_epochs, self.seed]).encode()
+        record = self.folder / "inputs.json"
+        if (self.folder / "teacher.state").exists() and record.exists() and record.read_bytes() != wanted:
+            raise BeamparseError(f"{self.folder} holds work from other inputs: delete it, or name another with --work")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not record.exists() or record.read_bytes() != wanted:
+            (self.folder / "segmenter.beamparse").unlink(missing_ok=True)
+        with open_output(record) as file:
+            file.write(wanted)
+
+    def segmenter(self) -> Segmenter:
+        path = self.folder / "segmenter.beamparse"
+        if not path.exists():
+            run = Run(seed=self.seed)
+            run.finish(run.components("segmenter", self.data), self.data, None, path)
+        return load(path).segmenter
+
+    def teacher(self) -> Teacher:
+        torch.manual_seed(self.seed)
+        transformers.logging.set_verbosity_error()
+        try:
+            teacher = Teacher(self.teacher_name, lessons.label_sets(self.data.gold))
+        except (AttributeError, OSError, TypeError, ValueError) as error:
+            cause = str(error).partition("\n")[0]
+            raise BeamparseError(f"cannot load {self.teacher_name} as a BERT-like encoder: {cause}") from None
+        optimizer, path, done = lessons.new_optimizer(teacher), self.folder / "teacher.state", 0
+        if path.exists():
+            saved = torch.load(path, weights_only=True)
+            done = saved["epochs"]
+            teacher.load_state_dict(saved["weights"])
+            if done < self.teacher_epochs:
+                optimizer.load_state_dict(saved["optimizer"])
+        items = lessons.readable_passages(teacher, self.data.gold)
+        if left_out := len(self.data.gold) - sum(map(len, items)):
+            report(f"teacher: {left_out} sentences are too long for the encoder; only the student trains on them")
+        for epoch in range(done, self.teacher_epochs):
+            title, total = f"teacher {epoch + 1}/{self.teacher_epochs}", sum(len(e.forms) for p in items for e in p)
+            with tqdm(total=total, desc=title, unit="word", unit_scale=True, leave=False, disable=None) as bar:
+                for count in lessons.train_epoch(teacher, optimizer, items, epoch, self.teacher_epochs, self.seed):
+                    bar.update(count)
+            with open_output(path) as file:
+                moments = optimizer.state_dict() if epoch + 1 < self.teacher_epochs else None
+                torch.save({"epochs": epoch + 1, "weights": teacher.state_dict(), "optimizer": moments}, file)
+            report(title + self._dev_scores(teacher))
+        return teacher
+
+    def _dev_scores(self, teacher: Teacher) -> str:
+        dev = [example for passage in lessons.readable_passages(teacher, self.data.dev) for example in passage]
+        if not dev:
+            return ""
+        found = labelling.label(teacher, dev, resplit=False)
+        if not teacher.parses:
+            return describe(score_chunks(dev, found))
+        return describe(
+            {name: score for name, score in score_trees(dev, found).items() if name in ("UPOS", "UAS", "LAS")}
+        )
+
+    def labels(self, texts: Sequence[PathLike], segmenter: Segmenter, words: int) -> Iterator[Path]:
+        """The files of model-labelled text, made where they are missing. A later run may ask for more words."""
+        teacher = None
+        of_chunks = "chunk" in self.data.gold[0].columns
+        join_hyphens = of_chunks and sampling.keeps_hyphens(self.data.gold)
+        with tqdm(total=words, desc="labelling", unit="word", unit_scale=True, leave=False, disable=None) as bar:
+            for number, examples in enumerate(sampling.shards(texts, segmenter, words)):
+                path = self.folder / f"labelled-{number:04}.{'txt' if of_chunks else 'conllu'}.gz"
+                count = sum(len(example.forms) for example in examples)
+                if not path.exists():
+                    teacher = teacher or self.teacher()
+                    if of_chunks:
+                        examples = [sampling.as_chunk_words(example, join_hyphens) for example in examples]
+                    lines = (
+                        line for example in labelling.label(teacher, examples) for line in labelling.lines_of(example)
+                    )
+                    with open_output(path) as file:
+                        file.write("".join(f"{line}\n" for line in lines).encode())
+                yield path
+                bar.update(count)
+                if (words := words - count) <= 0:
+                    return

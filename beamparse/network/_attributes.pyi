@@ -1,0 +1,14 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._strings import Strings
+
+NAMES: tuple[str, ...]
+
+class Attributes:
+    count: int
+    rows: int
+    def __init__(self, names: Sequence[str], known: np.ndarray = ...) -> None: ...
+    def keys(self, words: Strings, bounds: np.ndarray, hints: np.ndarray | None = None) -> np.ndarray: ...
+    def rows_of(self, keys: np.ndarray) -> np.ndarray: ...

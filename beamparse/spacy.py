@@ -1,0 +1,130 @@
+"""A spaCy component: nlp.add_pipe("beamparse") sets tags, lemmas, heads and labels on spaCy's own tokens."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from spacy.attrs import DEP, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
+from spacy.language import Language
+from spacy.parts_of_speech import IDS
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+# spaCy imports this module whenever it makes a pipeline, so the rest of beamparse waits until it is used.
+if TYPE_CHECKING:
+    from .analysis import Analysis
+    from .model import Model
+
+ATTRIBUTES = {"lemma": LEMMA, "upos": POS, "xpos": TAG, "feats": MORPH, "deprel": DEP}
+MODEL_FILE = "model.beamparse"
+
+
+@Language.factory(
+    "beamparse",
+    default_config={"model": "en", "beam": None},
+    assigns=["token.lemma", "token.pos", "token.tag", "token.morph", "token.head", "token.dep", "doc.sents"],
+)
+def make_component(nlp: Language, name: str, model: str, beam: int | None) -> "Parser":
+    return Parser(model, beam)
+
+
+class Parser:
+    def __init__(self, source: str, beam: int | None) -> None:
+        self.source, self.beam = source, beam
+        self._model: Model | None = None
+
+    @property
+    def loaded(self) -> "Model":
+        """Loaded on first use: a saved pipeline brings its own copy, and the original may be gone."""
+        if self._model is None:
+            from .model import load
+
+            self._model = load(self.source)
+        return self._model
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._annotate([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        for batch in minibatch(docs, min(batch_size, 256)):
+            self._annotate(batch)
+            yield from batch
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        from .analysis import Request
+        from .text.alignment import sentences_of
+
+        self.loaded.require("parser", "the spaCy component")
+        layouts = [doc.to_array(["IDX", "LENGTH", SENT_START]).astype(np.int64) for doc in docs]
+        batch, places = sentences_of(self.loaded, [_text(doc) for doc in docs], layouts)
+        analysis = self.loaded.analyser.best(batch, Request(self.beam))
+        starts = np.cumsum([0, *map(len, docs)])
+        names, table = self._table(docs[0], analysis, places, starts)
+        for doc, (start, end) in zip(docs, pairwise(starts.tolist()), strict=True):
+            if end > start:
+                doc.from_array(names, table[start:end])
+
+    def _table(
+        self, doc: Doc, analysis: "Analysis", places: np.ndarray, starts: np.ndarray
+    ) -> tuple[list[int], np.ndarray]:
+        """A row for every token. `places` tells which tokens were parsed: the others are white space."""
+        heads, bounds = np.asarray(analysis.heads), analysis.batch.bounds
+        columns = {name: column for name, column in analysis.columns.items() if name in ATTRIBUTES}
+        table = np.zeros((starts[-1], len(columns) + 1), np.uint64)
+        for place, (name, column) in enumerate(columns.items(), 1):
+            table[:, place] = _code(doc, name, {"upos": "SPACE", "xpos": "_SP", "deprel": "dep"}.get(name, "_"))
+            used, ids = np.unique(column.ids, return_inverse=True)
+            codes = np.array(
+                [_code(doc, name, value) for value in column.values.take(used.astype(np.int32))], np.uint64
+            )
+            table[places, place] = codes[ids]
+        # White space hangs from the word before it, or at a document's start from the word after it.
+        tokens = np.arange(starts[-1])
+        owners = starts.searchsorted(tokens, "right") - 1
+        before = places.searchsorted(tokens, "right") - 1
+        known = np.append(places, -1)
+        parents = np.where(known[before] >= starts[owners], known[before], known[before + 1])
+        parents = np.where((parents >= starts[owners]) & (parents < starts[owners + 1]), parents, starts[owners])
+        parents[places] = np.where(heads > 0, places[bounds[:-1].repeat(np.diff(bounds)) + heads - 1], places)
+        table[:, 0] = (parents - tokens).astype(np.uint64)
+        table[parents == tokens, 1 + list(columns).index("deprel")] = doc.vocab.strings.add("ROOT")
+        return [HEAD, *(ATTRIBUTES[name] for name in columns)], table
+
+    def to_bytes(self, **_: Any) -> bytes:
+        return self.loaded.to_bytes()
+
+    def from_bytes(self, data: bytes, **_: Any) -> "Parser":
+        from .model import Model
+
+        self._model = Model.from_bytes(data)
+        return self
+
+    def to_disk(self, path: str | Path, **_: Any) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        self.loaded.save(Path(path, MODEL_FILE))
+
+    def from_disk(self, path: str | Path, **_: Any) -> "Parser":
+        from .model import load
+
+        self._model = load(Path(path, MODEL_FILE))
+        return self
+
+
+def _text(doc: Doc) -> str:
+    # Doc.text makes a Token object for every token.
+    strings = doc.vocab.strings
+    return "".join(
+        [strings[orth] + " " if space else strings[orth] for orth, space in doc.to_array(["ORTH", "SPACY"]).tolist()]
+    )
+
+
+def _code(doc: Doc, column: str, value: str) -> int:
+    if column == "feats":
+        return doc.vocab.morphology.add(value)
+    if column == "upos":
+        # spaCy's parts of speech are a closed set.
+        return IDS.get(value, IDS["X"])
+    return 0 if column == "lemma" and value == "_" else doc.vocab.strings.add(value)

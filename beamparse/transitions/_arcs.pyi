@@ -1,0 +1,3 @@
+from .._state import TransitionSystem
+
+class ArcStandard(TransitionSystem): ...

@@ -1,0 +1,118 @@
+"""Measure on EWT dev what each choice in distillation gives. docs/distillation.md has the results.
+
+    python bin/distill_experiments.py DATA WORK [NAME...]
+
+WORK is the folder of bin/build_models.sh, with en.work (model-labelled text) and vectors.txt.gz in it.
+"""
+
+import lzma
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from results import Results
+
+from beamparse.component import Component
+from beamparse.example import Example
+from beamparse.formats.corpus import read_treebank
+from beamparse.model import Model, load
+from beamparse.training import settings
+from beamparse.training.parsing import Parsing
+from beamparse.training.trainer import Data, Trainer
+from beamparse.training.vocabulary import Vectors
+
+MILLION = 1_000_000
+DATA, WORK = Path(sys.argv[1]), Path(sys.argv[2])
+
+
+@cache
+def treebank(part: str) -> list[Example]:
+    return list(read_treebank(DATA / "en_ewt" / f"{part}.conllu"))
+
+
+def labelled() -> Iterator[Example]:
+    for path in sorted((WORK / "en.work").glob("labelled-*")):
+        yield from read_treebank(path)
+
+
+def first(words: int, examples: Iterable[Example]) -> list[Example]:
+    taken = []
+    for example in examples:
+        taken.append(example)
+        if (words := words - len(example.forms)) <= 0:
+            return taken
+    raise SystemExit("too little text is labelled")
+
+
+@cache
+def million() -> list[Example]:
+    return first(MILLION, labelled())
+
+
+def wikipedia_only() -> Iterator[Example]:
+    others = set()
+    for name in ("chat", "speeches"):
+        with lzma.open(DATA / "raw" / f"{name}.txt.xz", "rt", encoding="utf-8") as lines:
+            others |= {"".join(line.split())[:size] for line in lines for size in range(1, 21)}
+    wanted = False
+    for example in labelled():
+        if example.starts_paragraph:
+            wanted = "".join(token.form for token in example.surface())[:20] not in others
+        if wanted:
+            yield example
+
+
+def train(
+    text: list[Example], start: Component | None = None, vectors: bool = False, **changes: Any
+) -> dict[str, float]:
+    """Two local epochs, scored greedily, unless the changes say otherwise."""
+    gold = treebank("train")
+    chosen = settings.for_distilling("parser", sum(len(example.forms) for example in gold), MILLION)
+    chosen = replace(chosen, **{"local_epochs": 2, "global_epochs": 0, "gold_repeats": 1, "beam": 1} | changes)
+    data = Data(gold, treebank("dev"), text, Vectors.read(WORK / "vectors.txt.gz") if vectors else None)
+    trainer = Trainer(Parsing([*gold, *text], chosen, start), data)
+    component, scores = trainer.run()
+    if text is million() and not (start or vectors or changes):
+        Model({"parser": component}, {}).save(WORK / "million.beamparse")
+    return {
+        "LAS": round(scores["LAS"], 2),
+        "UPOS": round(scores["UPOS"], 2),
+        "float LAS": round(trainer.progress.best_scores["LAS"], 2),
+    }
+
+
+def shape(width: int, layers: list[str]) -> dict[str, float]:
+    return train(million(), attributes=settings.summed(settings.WORD_ATTRIBUTES, width), layers=layers)
+
+
+def last_stage(text: list[Example], **changes: Any) -> dict[str, float]:
+    return train(text, load(WORK / "million.beamparse").components["parser"], **changes)
+
+
+def sure(example: Example) -> bool:
+    return min(map(float, example.columns["confidence"])) >= 0.5
+
+
+GLOBAL = {"local_epochs": 0, "global_epochs": 2, "beam": 4}
+EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
+    "1 million words": lambda: train(million()),
+    "160 wide, 4 layers": partial(shape, 160, ["conv", "scan"] * 2),
+    "96 wide, 13 layers": partial(shape, 96, ["conv", "scan"] * 6 + ["conv"]),
+    "convolutions only": partial(shape, 128, ["conv"] * 7),
+    "pretrained vectors": lambda: train(million(), vectors=True),
+    "15,000 embedding rows": lambda: train(million(), most_rows=15_000),
+    "sure sentences only": lambda: train(first(MILLION, filter(sure, labelled()))),
+    "Wikipedia only": lambda: train(first(MILLION, wikipedia_only())),
+    "2 million words": lambda: train(first(2 * MILLION, labelled())),
+    "then local on gold": lambda: last_stage([], rate=0.001, embedding_rate=0.02),
+    "then global on gold": lambda: last_stage([], **GLOBAL),
+    "then global on both": lambda: last_stage(million(), **GLOBAL, global_labelled_words=400_000),
+}
+
+if __name__ == "__main__":
+    results = Results(WORK / "distill_experiments.json")
+    for name in sys.argv[3:] or EXPERIMENTS:
+        results.get(name, EXPERIMENTS[name])

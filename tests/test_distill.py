@@ -1,0 +1,53 @@
+"""The whole path, with a tiny random encoder in place of a pretrained one."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+import toy
+
+transformers = pytest.importorskip("transformers")
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    words = [*toy.NOUNS, *toy.VERBS, *toy.ADJECTIVES, "the", "of", "du", "10", "000", ",", ".", "##s", "##ed"]
+    (folder / "vocab.txt").write_text("\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]))
+    config = transformers.BertConfig(
+        vocab_size=len(words) + 5, hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=32
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    return folder
+
+
+TEXT = "".join(line[9:] + "\n\n" for line in toy.treebank(40, seed=9).split("\n") if line.startswith("# text"))
+
+
+def test_a_pipeline_is_distilled_and_the_stages_are_kept(cli, data, encoder):
+    command = f"distill --train {data}/train.conllu --dev {data}/dev.conllu --text raw --teacher {encoder} --epochs 3 -o model"
+    first = cli(f"{command} --teacher-epochs 2", {"raw": TEXT})
+    assert first.status == 0
+    assert "teacher 2/2, UPOS" in first.err
+    labelled = gzip.decompress(Path("model.work/labelled-0000.conllu.gz").read_bytes()).decode()
+    assert labelled.startswith("# labels = model-labelled")
+    assert str(encoder) in cli("info model").out
+    assert toy.word_rows(cli("parse in.txt -m model", {"in.txt": "The cat helped the dog."}).out)[2][1:3] == [
+        "helped",
+        "help",
+    ]
+    made = Path("model").read_bytes()
+    again = cli(f"{command} --teacher-epochs 2")
+    assert "teacher" not in again.err
+    assert Path("model").read_bytes() == made
+    assert "other inputs" in cli(f"{command} --teacher-epochs 3").err
+
+
+def test_a_chunker_is_distilled(cli, data, encoder):
+    command = (
+        f"distill --train {data}/train.chunks --text raw --teacher {encoder} --teacher-epochs 1 --epochs 3 -o model"
+    )
+    assert cli(command, {"raw": TEXT[:200]}).status == 0
+    cli(f"chunk {data}/dev.chunks -m model -o found")
+    assert json.loads(cli(f"evaluate {data}/dev.chunks found --json").out)["F1"] > 80

@@ -1,0 +1,86 @@
+import copy
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import beamparse
+from beamparse import Model, ModelError, model_file, trees
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FORMAT_1 = (FIXTURES / "format1.beamparse").read_bytes()
+HEADER, ARRAYS = model_file.unpack(FORMAT_1)
+
+
+def test_a_model_of_format_1_gives_the_results_that_it_always_gave():
+    """Never regenerate these two files: a new format adds its own pair."""
+    text = "The quiet teachers painted the 10 000 boats du old garden. The wombat called the lamp.\n\nUnheard-of!"
+    doc = beamparse.load(FIXTURES / "format1.beamparse")(text, confidence=True)
+    assert doc.to_conllu() == (FIXTURES / "format1.conllu").read_text()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"hello", FORMAT_1[:-1], FORMAT_1[:100], FORMAT_1[:-999] + b"\x55" + FORMAT_1[-998:], pickle.dumps({}),
+     safetensors.numpy.save({"other": np.zeros(2)})],
+    ids=["empty", "text", "short", "shorter", "altered", "pickle", "foreign"],
+)  # fmt: skip
+def test_broken_files_are_refused(cli, content):
+    status, _, message = cli("info model", {"model": content})
+    assert status == 1
+    assert message.startswith("beamparse: model is ")
+    assert "damaged" in message
+
+
+def test_a_newer_format_says_so(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(model_file, "FORMAT", 2)
+        newer = model_file.pack(HEADER, ARRAYS)
+    with pytest.raises(ModelError, match="format 2, newer"):
+        Model.from_bytes(newer)
+
+
+def runs_or_is_refused(header, arrays):
+    try:
+        doc = Model.from_bytes(model_file.pack(header, arrays))("The cat helped du dog. Hm")
+    except ModelError:
+        return
+    doc.to_conllu()
+    assert all(trees.fault(sentence.column("head")) is None for sentence in doc)
+
+
+@settings(max_examples=300)
+@given(st.data())
+def test_a_forged_header_never_reaches_c(data):
+    header = copy.deepcopy(HEADER)
+    holder, key = header, "components"
+    while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 6)):
+        holder = holder[key]
+        key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+    holder[key] = data.draw(
+        st.sampled_from([None, -1, 0, 7, 2**31, 2**70, 0.5, "", "s0", "left", "\ud800", [], [[]], {}, True])
+    )
+    runs_or_is_refused(header, ARRAYS)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(sorted(ARRAYS)), st.integers(0, 8))
+def test_forged_arrays_never_reach_c(name, kind):
+    array = ARRAYS[name]
+    huge = np.finfo("f").max if array.dtype.kind == "f" else np.iinfo(array.dtype).max
+    forged = [
+        array[:-1],
+        array[..., :-1],
+        array[:0],
+        array[None],
+        array.T,
+        array.astype("f"),
+        array.astype(np.int32),
+        array * 0,
+        np.full_like(array, huge),
+    ]
+    runs_or_is_refused(HEADER, ARRAYS | {name: forged[kind]})

@@ -1,0 +1,191 @@
+"""The oracle, the beam and the gradient, against plain reference computations."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from strategies import any_trees, projective_trees
+
+from beamparse import trees
+from beamparse.component import ACTION, HEAD, Batch, Component
+from beamparse.example import Example
+from beamparse.network import _dense
+from beamparse.training import settings
+from beamparse.training._lattice import follow_gold
+from beamparse.training.chunking import Chunking
+from beamparse.training.layers import Words
+from beamparse.training.parsing import Parsing
+from beamparse.training.trainer import Data, Trainer
+
+
+def parsed(heads, labels=None):
+    labels = labels or ["dep" if head else "top" for head in heads]
+    forms = [f"w{chr(97 + i)}" for i in range(len(heads))]
+    return Example(forms, {"deprel": labels, "upos": [("X", "Y")[i % 2] for i in range(len(heads))]}, heads)
+
+
+def untrained(task, examples, base=None, **changes):
+    small = {"attributes": settings.summed("lower suffix1", 16), "layers": ["conv", "scan"], "hidden": 24}
+    chosen = replace(base or replace(settings.DEFAULT[task.name], **small), margin=None, **changes)
+    trainer = Trainer(task(examples, chosen), Data(examples))
+    random = np.random.default_rng(1)
+    for _, array in trainer.learner.network.parameters():
+        array += random.normal(0, 0.6 / np.sqrt(array.shape[-1]), array.shape)
+    return trainer
+
+
+def component_of(trainer):
+    return Component(trainer.task.spec, trainer.learner.weights() | trainer.learner.fixed)
+
+
+def thinc_scores(trainer):
+    """Each sentence's gold sequence, scored by the trainable network."""
+    lesson, network = trainer.lesson, trainer.learner.network
+    gold = lesson.gold.ravel()
+    encoding, _ = network.encode(Words(lesson.rows, lesson.lengths), False)
+    scores, _ = network.score(encoding, follow_gold(trainer.learner.system, lesson.bounds, lesson.hints, gold)[0])
+    return np.add.reduceat(scores[np.arange(len(gold)), gold], lesson.bounds[:-1] * lesson.gold.shape[1]), encoding
+
+
+@given(projective_trees())
+def test_the_oracle_rebuilds_every_projective_tree(heads):
+    example = parsed(heads, [f"label{i}" for i in range(len(heads))])
+    trainer = untrained(Parsing, [example])
+    spec, lesson = trainer.task.spec, trainer.lesson
+    features, _ = follow_gold(spec.system(), lesson.bounds, lesson.hints, lesson.gold.ravel())
+    rebuilt = {}
+    for (s0, s1), action in zip(features[:, :2].tolist(), lesson.gold.ravel(), strict=True):
+        kind, label = spec.actions[action]
+        if kind != "shift":
+            child, head = {"left": (s1, s0), "right": (s0, s1), "root": (s0, -1)}[kind]
+            rebuilt[child] = head + 1, label
+    assert [rebuilt[i] for i in range(len(heads))] == list(zip(heads, example.columns["deprel"], strict=True))
+
+
+@given(any_trees())
+def test_lifting_makes_any_tree_projective_and_restoring_keeps_it_a_tree(heads):
+    lifted, labels = trees.lift(heads, [f"label{i}" for i in range(len(heads))])
+    assert trees.derivation(lifted) is not None
+    assert (lifted == heads) == (trees.derivation(heads) is not None)
+    single_lift = sum(old != new for old, new in zip(heads, lifted, strict=True)) == 1
+    trees.restore(lifted, labels)
+    assert trees.fault(lifted) is None
+    assert lifted == heads or not single_lift
+
+
+def all_trees(length):
+    for heads in itertools.product(range(length + 1), repeat=length):
+        if 0 in heads and not trees.fault(heads) and trees.derivation(heads):
+            yield parsed(list(heads))
+
+
+def all_chunkings(length):
+    for tags in itertools.product(["O", "B-A", "I-A"], repeat=length):
+        if "O I" not in " ".join(["O", *tags]):
+            yield Example([f"w{chr(97 + i)}" for i in range(length)], {"chunk": list(tags), "xpos": ["NN"] * length})
+
+
+@pytest.mark.parametrize("length", [2, 3, 4, 5])
+@pytest.mark.parametrize("base", [None, settings.PAPER["chunker"]], ids=["default", "paper"])
+def test_a_wide_beam_holds_every_chunking_with_thincs_score(length, base):
+    examples = list(all_chunkings(length))
+    trainer = untrained(Chunking, examples, base)
+    expected = dict(
+        zip(map(tuple, trainer.lesson.gold.reshape(-1, length).tolist()), thinc_scores(trainer)[0], strict=True)
+    )
+    component, batch = component_of(trainer), trainer.task.batch(examples[:1])
+    scores, results = component.decoder(batch, 1024, merge=False).final_beam()
+    found = dict(zip(map(tuple, results[:, :, ACTION].tolist()), scores, strict=True))
+    assert found == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("merge", [False, True])
+@pytest.mark.parametrize("length", [2, 3, 4, 5])
+def test_a_wide_beam_equals_brute_force_over_all_trees(length, merge):
+    examples = list(all_trees(length))
+    trainer = untrained(Parsing, examples)
+    scores, encoding = thinc_scores(trainer)
+    # Of several action sequences for one tree, the oracle gives one and the search may find a better.
+    found, results = component_of(trainer).decoder(Batch.of([examples[0].forms]), 1024, merge=merge).final_beam()
+    sequences = list(all_sequences(length, trainer.task.spec.actions))
+    trainer.lesson = trainer.lesson.select(np.zeros(len(sequences), int))
+    trainer.lesson.gold = np.array(sequences, np.int32).reshape(-1, 2)
+    every_score = np.sort(thinc_scores(trainer)[0])[::-1]
+    assert found[0] == pytest.approx(every_score[0], abs=1e-3)
+    assert found[0] >= scores.max() - 1e-3
+    assert results[0, :, -1].tolist() == encoding.tag_scores[:length].argmax(axis=1).tolist()
+    if not merge:
+        assert found == pytest.approx(every_score, abs=1e-3)
+        assert {tuple(heads) for heads in results[:, :, HEAD].tolist()} == {tuple(e.heads) for e in examples}
+
+
+def all_sequences(length, actions, done=(), depth=0):
+    number = {kind: place for place, (kind, _) in enumerate(actions)}
+    if length:
+        yield from all_sequences(length - 1, actions, (*done, number["shift"]), depth + 1)
+    if depth > 1:
+        for kind in ("left", "right"):
+            yield from all_sequences(length, actions, (*done, number[kind]), depth - 1)
+    elif not length:
+        yield (*done, number["root"])
+
+
+@pytest.mark.parametrize(("objective", "beam"), [("local", 1), ("global", 2), ("global", 64)])
+@pytest.mark.parametrize("base", [None, replace(settings.PAPER["parser"], activation="cube")], ids=["default", "paper"])
+def test_gradients_match_finite_differences(objective, beam, base):
+    examples = [parsed([2, 0, 2, 5, 3]), parsed([0, 1, 1]), parsed([0])]
+    trainer = untrained(Parsing, examples, base, beam=beam, training_beam=beam, local_weight=0)
+    learner, lesson, random = trainer.learner, trainer.lesson, np.random.default_rng(2)
+    learner.begin_epoch(objective, 0)
+
+    def loss():
+        return learner.backprop(lesson, lesson.rows, is_train=False)
+
+    loss()
+    rows, values = learner.network.embeddings.attrs["gradient"]
+    table = learner.network.embeddings.get_param("E")
+    pairs = [(table, np.zeros_like(table))]
+    pairs[0][1][rows] = values
+    for node in learner.network.nodes().values():
+        pairs += [(node.get_param(name), node.get_grad(name).copy()) for name in node.param_names if name != "E"]
+    assert len(pairs) >= 8
+    for weights, gradient in pairs:
+        direction = gradient / (np.linalg.norm(gradient) + 1e-9) + random.normal(size=weights.shape) / weights.size**0.5
+        original, step = weights.copy(), 1e-3
+        weights[:] = original + step * direction
+        above = loss()
+        weights[:] = original - step * direction
+        below = loss()
+        weights[:] = original
+        assert (above - below) / (2 * step) == pytest.approx((gradient * direction).sum(), rel=0.03, abs=0.01)
+
+
+def test_int8_inference_stays_close_to_thincs_forward_pass():
+    examples = list(all_chunkings(4))
+    trainer = untrained(Chunking, examples)
+    expected = np.sort(thinc_scores(trainer)[0])[::-1]
+    learner = trainer.learner
+    quantised = Component(trainer.task.spec, learner.finish(learner.weights(), trainer.lesson) | learner.fixed)
+    assert quantised.arrays["slots"].dtype == np.int8
+    scores, _ = quantised.decoder(trainer.task.batch(examples[:1]), 1024, merge=False).final_beam()
+    assert np.abs(scores - expected).max() < 0.1 * expected.std()
+
+
+@pytest.mark.parametrize("name", _dense.instruction_sets())
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 5, 3), (7, 100, 70), (131, 64, 130)])
+def test_each_kernel_multiplies_exactly(name, rows, inputs, outputs, monkeypatch):
+    random = np.random.default_rng(0)
+    weights = random.choice([-63, -1, 5, 63], (outputs, inputs)).astype(np.int8)
+    values = random.choice([0, 1, 254, 255], (rows, inputs)).astype(np.float32)
+    ones, zeros = np.ones(outputs, np.float32), np.zeros(inputs, np.float32)
+    with monkeypatch.context() as patch:
+        patch.setenv("BEAMPARSE_ISA", name)
+        _dense.choose_instruction_set()
+        as_bytes = _dense.Dense(weights, ones, 1, ones, zeros + 1, zeros)(values)
+        as_floats = _dense.Dense(weights.astype(np.float32), ones)(values)
+    _dense.choose_instruction_set()
+    expected = values.astype(np.int64) @ weights.T.astype(np.int64) + 1
+    assert np.array_equal(as_bytes, expected)
+    assert np.array_equal(as_floats, expected)

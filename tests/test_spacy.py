@@ -1,0 +1,56 @@
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+TEXTS = ["Dogs bark loudly. Cats don't.", "", " \n", "\n The  ferry\nleft.\n\nWe waved.\n"]
+
+
+@pytest.fixture(scope="module")
+def nlp():
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("beamparse")
+    return pipeline
+
+
+def summary(doc):
+    return [(t.text, t.lemma_, t.pos_, t.tag_, str(t.morph), t.head.i, t.dep_) for t in doc]
+
+
+def test_annotations(nlp):
+    doc = nlp(TEXTS[0])
+    assert summary(doc)[:2][0] == ("Dogs", "dog", "NOUN", "NNS", "Number=Plur", 1, "nsubj")
+    assert [(sentence.text, sentence.root.dep_) for sentence in doc.sents] == [
+        ("Dogs bark loudly.", "ROOT"),
+        ("Cats don't.", "ROOT"),
+    ]
+    assert [chunk.text for chunk in doc.noun_chunks] == ["Dogs", "Cats"]
+
+
+def test_white_space_tokens_hang_from_a_neighbour(nlp):
+    doc = nlp(TEXTS[3])
+    assert [(t.pos_, t.head.text) for t in doc if t.is_space] == [
+        ("SPACE", word) for word in ("The", "The", "ferry", ".", ".")
+    ]
+    assert [sentence.text.split() for sentence in doc.sents] == [["The", "ferry", "left."], ["We", "waved."]]
+
+
+def test_given_sentence_starts_are_kept(nlp):
+    words = ["Dogs", "bark", ".", "Cats", "purr", "."]
+    for starts, lengths in (([True] + [False] * 5, [6]), ([True, False, False, False, True, False], [4, 2])):
+        assert [len(sentence) for sentence in nlp(Doc(nlp.vocab, words, sent_starts=starts)).sents] == lengths
+
+
+def test_saving_and_processes(nlp, tmp_path):
+    expected = [summary(nlp(text)) for text in TEXTS]
+    nlp.to_disk(tmp_path)
+    assert list(map(summary, spacy.load(tmp_path).pipe(TEXTS))) == expected
+    assert list(map(summary, nlp.pipe(TEXTS, n_process=2))) == expected
+
+
+def test_a_saved_pipeline_carries_its_model(toy_model, tmp_path):
+    toy_model.save(tmp_path / "model")
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("beamparse", config={"model": str(tmp_path / "model")})
+    pipeline.to_disk(tmp_path / "saved")
+    (tmp_path / "model").unlink()
+    assert spacy.load(tmp_path / "saved")("The cat helped the dog.")[4].dep_ == "obj"

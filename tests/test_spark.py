@@ -1,0 +1,26 @@
+import shutil
+import sys
+
+import pytest
+
+sql = pytest.importorskip("pyspark.sql")
+pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
+
+
+def test_a_bad_row_gets_an_error_and_the_rest_are_parsed(en, toy_model, monkeypatch):
+    from beamparse import spark
+
+    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    builder = sql.SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    with builder.config("spark.driver.host", "127.0.0.1").getOrCreate() as session:
+        texts = [b"The cat helped du dog. Cats don't.", None, b"", b"\xff"]
+        frame = session.createDataFrame(list(enumerate(texts)), "n int, raw binary").selectExpr(
+            "n", "string(raw) as text"
+        )
+        for model, nlp in (("en", en), (toy_model, toy_model)):
+            rows = [row.parse for row in spark.parse(frame, model=model).orderBy("n").select("parse").collect()]
+            assert rows[0].asDict(recursive=True)["sentences"] == nlp(texts[0].decode()).to_dict()["sentences"]
+            assert [(len(row.sentences), bool(row.error)) for row in rows[1:]] == [(0, True), (0, False), (0, True)]
+        with pytest.raises(ValueError, match="no text column 'n'"):
+            spark.parse(frame, "n")

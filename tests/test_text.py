@@ -1,0 +1,149 @@
+"""Raw text: nothing is lost, and offsets index the user's string."""
+
+import re
+from itertools import chain
+
+import pytest
+import toy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from beamparse.text import passages
+from beamparse.text.multiword import Expander
+
+PIECES = [
+    "The",
+    "cat",
+    "don't",
+    "can’t",
+    ".",
+    "!",
+    " ",
+    " ",
+    "\n",
+    "\r\n",
+    "\n\n",
+    "\t",
+    "\u2028",
+    "\xa0",
+    "|",
+    "\\",
+    "#",
+    "_",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.text(st.characters(codec="utf-8"), max_size=4), max_size=40).map("".join)
+ESCAPES = {"s": " ", "t": "\t", "n": "\n", "r": "\r", "p": "|", "\\": "\\"}
+
+
+def rebuilt(conllu):
+    def unescaped(value):
+        return re.sub(r"\\(u....|.)", lambda m: ESCAPES.get(m[1]) or chr(int(m[1][1:], 16)), value)
+
+    text, covered = "", 0
+    for row in (line.split("\t") for line in conllu.split("\n") if not line.startswith("#")):
+        if row == [""]:
+            covered = 0
+        elif "-" in row[0] or int(row[0]) > covered:
+            covered = int(row[0].split("-")[-1])
+            notes = {key: unescaped(value) for key, _, value in (note.partition("=") for note in row[9].split("|"))}
+            after = "" if "SpaceAfter" in notes else notes.get("SpacesAfter", " ")
+            text += notes.get("SpacesBefore", "") + notes.get("SpacesInToken", row[1]) + after
+    return text
+
+
+@given(texts)
+def test_no_character_is_lost(en, toy_model, text):
+    for nlp in (en, toy_model):
+        doc = nlp(text)
+        assert rebuilt(doc.to_conllu()) == (text if text.strip() else "")
+        covered = {i for word in doc.words for i in range(word.start, word.end)}
+        assert covered >= {i for i, character in enumerate(text) if not character.isspace()}
+
+
+def test_offsets_and_multiword_tokens(en):
+    text = "  Dogs bark.\tCats don’t.\n\n“Re\u0301sume\u0301” 👩\u200d🔬 🇫🇷 (see https://example.org/a_(b)?q=1)."
+    doc = en(text)
+    assert [sentence.text for sentence in doc.sentences[:2]] == ["Dogs bark.", "Cats don’t."]
+    assert [text[word.start : word.end] for word in doc.words] == [word.form for word in doc.words]
+    assert doc.sentences[1].column("form") == ["Cats", "do", "n’t", "."]
+    assert {"Re\u0301sume\u0301", "👩\u200d🔬", "🇫🇷", "https://example.org/a_(b)?q=1"} <= {
+        word.form for word in doc.words
+    }
+
+
+def test_a_blank_line_ends_a_sentence_and_a_line_end_does_not(en):
+    assert len(en("We walked to the\nstation in the\r\nrain.")) == 1
+    for gap in ("\n\n", "\r\n \r\n", "\r\r", "\u2029"):
+        assert [s.text for s in en(f"We walked to the{gap}station")] == ["We walked to the", "station"]
+
+
+def test_informal_text_parses_like_edited_text(en):
+    edited = en('I think John said "hello" to the driver.').words
+    informal = en("i think john said “hello” to the driver").words
+    assert [(w.head, w.deprel) for w in informal] == [(w.head, w.deprel) for w in edited[:-1]]
+
+
+def test_a_treebank_teaches_its_own_tokens(toy_model):
+    doc = toy_model("The cat helped the 10 000 dogs du river. The boat called the lamp.")
+    first = doc.sentences[0]
+    assert first.column("form") == ["The", "cat", "helped", "the", "10 000", "dogs", "of", "the", "river", "."]
+    assert first.column("lemma")[2:6] == ["help", "the", "10 000", "dog"]
+    assert doc.text[first[7].start : first[7].end] == "du"
+    assert "7-8\tdu\t" in doc.to_conllu()
+    # This arc crosses the root's.
+    assert first[8].head == 2
+    assert len(doc) == 2
+
+
+@pytest.mark.parametrize(
+    "text", ["It rains. We stay in. " * 1500, "word " * 6000, "x" * 25_000, "a" + " " * 70_000 + "b\n\n\n", "!" * 25_000],
+    ids=["sentences", "no end", "one token", "white space", "marks"],
+)  # fmt: skip
+def test_endless_paragraphs(en, cli, text):
+    written = cli("parse in.txt", {"in.txt": text}).out
+    assert rebuilt(written) == text
+    assert written == en(text).to_conllu()
+
+
+def test_a_long_paragraph_is_cut_between_sentences(en):
+    assert {sentence.text for sentence in en("The ferry left the harbour at noon. " * 1000)} == {
+        "The ferry left the harbour at noon."
+    }
+
+
+@given(texts, st.integers(1, 9))
+def test_passages_do_not_depend_on_how_the_text_arrives(text, size):
+    text = text.replace("\r", "")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(passages, "MOST_CHARACTERS", 7)
+        whole, in_pieces = (
+            list(chain.from_iterable(passages.cut_passages(pieces, lambda window: len(window) - 2)))
+            for pieces in ([text], [text[i : i + size] for i in range(0, len(text), size)])
+        )
+    assert whole == in_pieces
+    assert "".join(passage.text for passage in whole) == (text if text.strip() else "")
+
+
+def test_unseen_multiword_tokens_lose_their_clitics():
+    suffixing = Expander.learn([("don't", ["do", "n't"]), ("isn't", ["is", "n't"]), ("du", ["de", "le"])])
+    assert [suffixing(token) for token in ("MUSTN’T", "Du", "plain")] == [["MUST", "N’T"], ["De", "le"], ["plain"]]
+    prefixing = Expander.learn([("wakitab", ["wa", "kitab"]), ("wabayt", ["wa", "bayt"])])
+    assert prefixing("waqalam") == ["wa", "qalam"]
+
+
+def test_output_from_several_texts_is_valid(cli, validate):
+    files = {
+        "a.txt": "\n  Hello,\u00a0world!\tI can't\nstay.\n\n\nSee www.example.org, please",
+        "b.txt": "Fine.\u2028“Go,” I said.\n",
+    }
+    written = cli("parse a.txt b.txt --confidence", files).out
+    assert written.count("# newpar") == 3
+    validate(written)
+    validate(cli("parse a.txt b.txt --nbest 3").out)
+
+
+def test_lines(cli, validate):
+    written = cli("parse --input lines in.txt", {"in.txt": "I don't  know. Really\n\n\tYes \n"}).out
+    assert [row[1] for row in toy.word_rows(written)] == ["I", "don't", "know.", "Really", "Yes"]
+    assert written.count("# sent_id") == 2
+    validate(written)
