@@ -17,6 +17,7 @@ cdef struct Update:
     int32_t start
     int32_t end
     int32_t gold
+    bint ends_search  # gold fell out of the beam, or the sentence ended
 
 
 @cython.final
@@ -36,7 +37,7 @@ cdef class Search:
     cdef int beam_size
     cdef int update_count
 
-    # Search one sentence. Given `gold` actions, log an update whenever they fall out of the beam, and at the end.
+    # Search one sentence. Given `gold` actions, log an update for each step, and restart if they fall out.
     cdef int run(self, const Sentence* sentence, const int32_t* gold) except -1 nogil
     # Write the head and action that the path to a state chose for each word, in rows that are `stride` apart.
     cdef void read_path(self, int state, int32_t* out, int stride) noexcept nogil
@@ -44,4 +45,4 @@ cdef class Search:
     cdef float* score_beam(self, const Sentence* sentence) except NULL nogil
     cdef int rank(self, const float* scores, Candidate* best, int most) noexcept nogil
     cdef int add_state(self, const Sentence* sentence, Candidate candidate) noexcept nogil
-    cdef int log_update(self, int start, int gold) except -1 nogil
+    cdef int log_update(self, int start, int gold, bint ends_search) except -1 nogil

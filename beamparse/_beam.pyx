@@ -93,11 +93,11 @@ cdef class Search:
             if gold and gold_place == NONE:
                 # Early update. Gold takes the spare place, and the search goes on from it alone.
                 gold_state = self.add_state(sentence, gold_candidate)
-                self.log_update(start, gold_state)
+                self.log_update(start, gold_state, True)
                 memcpy(features, features + self.beam_size * size, sizeof(int32_t) * size)
                 self.beam[0], self.beam_size, gold_place = gold_state, 1, 0
-            elif gold and step == steps - 1:
-                self.log_update(start, gold_state)
+            elif gold:
+                self.log_update(start, gold_state, step == steps - 1)
         return 0
 
     cdef float* score_beam(self, const Sentence* sentence) except NULL nogil:
@@ -157,9 +157,9 @@ cdef class Search:
         )
         return index
 
-    cdef int log_update(self, int start, int gold) except -1 nogil:
+    cdef int log_update(self, int start, int gold, bint ends_search) except -1 nogil:
         cdef Update* updates = <Update*>self.update_log.reserve((self.update_count + 1) * sizeof(Update))
-        updates[self.update_count] = Update(start, self.state_count, gold)
+        updates[self.update_count] = Update(start, self.state_count, gold, ends_search)
         self.update_count += 1
         return 0
 

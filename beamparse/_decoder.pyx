@@ -71,7 +71,8 @@ cdef class Decoder:
         if self.encoder is not None:
             # The slots' memory is free between sentences, and already in the cache.
             self.encoder.encode(
-                <int32_t*>rows, &self.bounds[first], self.group_end - first, self.search.scratch, self.slots, self.vectors
+                <int32_t*>rows, &self.bounds[first], self.group_end - first, self.search.scratch, self.slots,
+                self.vectors,
             )
         return 0
 
@@ -81,7 +82,8 @@ cdef class Decoder:
         if index >= self.group_end or start == 0:
             self.encode_from(index)
         cdef size_t place = start - self.group_start
-        cdef Sentence sentence = Sentence(length, NULL, NULL, <int32_t*>self.rows.data + place * self.attributes.count, NULL, 0)
+        cdef int32_t* rows = <int32_t*>self.rows.data + place * self.attributes.count
+        cdef Sentence sentence = Sentence(length, NULL, NULL, rows, NULL, 0)
         cdef const float* vectors
         if self.first_hint:
             sentence.hints = self.first_hint + start

@@ -67,9 +67,9 @@ cdef class Lemmatizer:
         cdef int casing = self.casings[rule], i
         cdef int start = parts[OLD_START].end - parts[OLD_START].start
         cdef int end = length - (parts[OLD_END].end - parts[OLD_END].start)
+        cdef bint adds = parts[NEW_START].start < parts[NEW_START].end or parts[NEW_END].start < parts[NEW_END].end
         cdef bint fits = (
-            start <= end
-            and (start < end or parts[NEW_START].start < parts[NEW_START].end or parts[NEW_END].start < parts[NEW_END].end)
+            start < end + adds
             and self.matches(word, 0, casing, parts[OLD_START]) and self.matches(word, end, casing, parts[OLD_END])
         )
         if fits:

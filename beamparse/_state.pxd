@@ -45,9 +45,13 @@ cdef class TransitionSystem:
     # Finish `new`, a copy of its parent with `previous` and `action` set and `word` cleared.
     cdef void apply(self, const State* arena, const Sentence* sentence, State* new) noexcept nogil
     # All that a scorer may look at: word positions or NONE, then symbols, in the order of the names.
-    cdef void describe(self, const State* arena, const State* state, const Sentence* sentence, int32_t* out) noexcept nogil
+    cdef void describe(
+        self, const State* arena, const State* state, const Sentence* sentence, int32_t* out
+    ) noexcept nogil
     # Lower the scores of the actions that go against `sentence.given`.
-    cdef void penalise(self, const State* arena, const State* state, const Sentence* sentence, float* scores) noexcept nogil
+    cdef void penalise(
+        self, const State* arena, const State* state, const Sentence* sentence, float* scores
+    ) noexcept nogil
 
     # What the search calls.
     cdef void extend(self, State* arena, const Sentence* sentence, int parent, int action, int index) noexcept nogil

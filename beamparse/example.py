@@ -30,6 +30,10 @@ class Example:
         return self.tokens or [Token(form, 1, True) for form in self.forms]
 
 
+def word_count(examples: Iterable[Example]) -> int:
+    return sum(len(example.forms) for example in examples)
+
+
 def passages(examples: Iterable[Example], most_words: int) -> Iterator[list[Example]]:
     """Group consecutive sentences of one paragraph."""
     passage: list[Example] = []

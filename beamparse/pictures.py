@@ -102,7 +102,8 @@ def _drawing(tree: Tree) -> tuple[float, float, str]:
         )
         parts.append(
             f'<g class="{"doubt" if tree.is_doubtful(index) else "sure"}"><path class="arc" d="{path}V{base - 5}"/>'
-            f'<path class="tip" d="M{x:.0f} {base}l-3.5 -7h7z"/>{_text((start + x) / 2, top - 4, tree.caption(index))}</g>'
+            f'<path class="tip" d="M{x:.0f} {base}l-3.5 -7h7z"/>'
+            f"{_text((start + x) / 2, top - 4, tree.caption(index))}</g>"
         )
     return sum(widths) + 2 * MARGIN, base + 46, "".join(parts)
 
@@ -117,7 +118,8 @@ def svg(sentences: Sequence[Tree]) -> str:
     )
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="beamparse" width="{width:.0f}" height="{tops[-1]}" '
-        f'viewBox="0 0 {width:.0f} {tops[-1]}">{STYLE}<rect width="100%" height="100%" fill="#fff"/>{"".join(groups)}</svg>'
+        f'viewBox="0 0 {width:.0f} {tops[-1]}">{STYLE}'
+        f'<rect width="100%" height="100%" fill="#fff"/>{"".join(groups)}</svg>'
     )
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from os.path import commonprefix
 
 from . import chunks
 from .errors import BeamparseError, InputError
@@ -71,8 +70,10 @@ class _Document:
         blank = ["_"] * len(places)
         columns = (example.columns.get(name, blank) for name in ("lemma", "upos", "xpos", "feats", "deprel"))
         words = [
-            _Word(*place, form.lower(), lemma, upos, xpos, _universal(feats), label.partition(":")[0])
-            for place, form, lemma, upos, xpos, feats, label in zip(places, example.forms, *columns, strict=True)
+            _Word(span, in_multiword, form.lower(), lemma, upos, xpos, _universal(feats), label.partition(":")[0])
+            for (span, in_multiword), form, (lemma, upos, xpos, feats, label) in zip(
+                places, example.forms, zip(*columns, strict=True), strict=True
+            )
         ]
         for number, word in enumerate(words, 1):
             head = example.heads[number - 1] if example.heads else number
@@ -133,7 +134,7 @@ def _align(gold_examples: Sequence[Example], system_examples: Sequence[Example])
     _check_not_empty(gold_examples, system_examples)
     gold, system = _Document(gold_examples), _Document(system_examples)
     if gold.characters != system.characters:
-        at = len(commonprefix([gold.characters, system.characters]))
+        at = _first_difference(gold.characters, system.characters)
         source, line = gold.place(at)
         found, wanted = system.characters[at : at + 20], gold.characters[at : at + 20]
         raise InputError(*system.place(at), f"the text reads {found!r} where {source}, line {line} has {wanted!r}")
@@ -229,7 +230,7 @@ def _chunk_sets(gold: Sequence[Example], system: Sequence[Example]) -> list[set[
         if right is None or found is None:
             raise InputError((right or found).source, (right or found).line, "the other file ends before this sentence")
         if right.forms != found.forms:
-            at = len(commonprefix([right.forms, found.forms]))
+            at = _first_difference(right.forms, found.forms)
             raise InputError(
                 found.source, found.line + at, f"the word differs from {right.source}, line {right.line + at}"
             )
@@ -265,6 +266,10 @@ def _by_group(right: Iterable[str], gold: Iterable[str], system: Iterable[str]) 
     hits, wanted, found = Counter(right), Counter(gold), Counter(system)
     names = sorted(wanted | found, key=lambda name: -wanted[name])
     return {name: {"gold": wanted[name], **_retrieval(hits[name], wanted[name], found[name])} for name in names}
+
+
+def _first_difference(one: Sequence[str], other: Sequence[str]) -> int:
+    return next(place for place, (a, b) in enumerate(zip_longest(one, other)) if a != b)
 
 
 def _check_not_empty(gold: Sequence[Example], system: Sequence[Example]) -> None:

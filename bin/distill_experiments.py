@@ -9,7 +9,7 @@ import lzma
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +71,8 @@ def train(
     """Two local epochs, scored greedily, unless the changes say otherwise."""
     gold = treebank("train")
     chosen = settings.for_distilling("parser", sum(len(example.forms) for example in gold), MILLION)
-    chosen = replace(chosen, **{"local_epochs": 2, "global_epochs": 0, "gold_repeats": 1, "beam": 1} | changes)
+    base = replace(chosen, **shape(128, ["conv", "scan"] * 3 + ["conv"]), most_rows=80_000, margin=3.5)
+    chosen = replace(replace(base, local_epochs=2, global_epochs=0, gold_repeats=1, beam=1), **changes)
     data = Data(gold, treebank("dev"), text, Vectors.read(WORK / "vectors.txt.gz") if vectors else None)
     trainer = Trainer(Parsing([*gold, *text], chosen, start), data)
     component, scores = trainer.run()
@@ -84,8 +85,8 @@ def train(
     }
 
 
-def shape(width: int, layers: list[str]) -> dict[str, float]:
-    return train(million(), attributes=settings.summed(settings.WORD_ATTRIBUTES, width), layers=layers)
+def shape(width: int, layers: list[str]) -> dict[str, Any]:
+    return {"attributes": settings.summed(settings.WORD_ATTRIBUTES, width), "layers": layers}
 
 
 def last_stage(text: list[Example], **changes: Any) -> dict[str, float]:
@@ -96,12 +97,12 @@ def sure(example: Example) -> bool:
     return min(map(float, example.columns["confidence"])) >= 0.5
 
 
-GLOBAL = {"local_epochs": 0, "global_epochs": 2, "beam": 4}
+GLOBAL = {"local_epochs": 0, "global_epochs": 1, "beam": 4}
 EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
     "1 million words": lambda: train(million()),
-    "160 wide, 4 layers": partial(shape, 160, ["conv", "scan"] * 2),
-    "96 wide, 13 layers": partial(shape, 96, ["conv", "scan"] * 6 + ["conv"]),
-    "convolutions only": partial(shape, 128, ["conv"] * 7),
+    "160 wide, 4 layers": lambda: train(million(), **shape(160, ["conv", "scan"] * 2)),
+    "96 wide, 13 layers": lambda: train(million(), **shape(96, ["conv", "scan"] * 6 + ["conv"])),
+    "convolutions only": lambda: train(million(), **shape(128, ["conv"] * 7)),
     "pretrained vectors": lambda: train(million(), vectors=True),
     "15,000 embedding rows": lambda: train(million(), most_rows=15_000),
     "sure sentences only": lambda: train(first(MILLION, filter(sure, labelled()))),
@@ -109,7 +110,8 @@ EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
     "2 million words": lambda: train(first(2 * MILLION, labelled())),
     "then local on gold": lambda: last_stage([], rate=0.001, embedding_rate=0.02),
     "then global on gold": lambda: last_stage([], **GLOBAL),
-    "then global on both": lambda: last_stage(million(), **GLOBAL, global_labelled_words=400_000),
+    "then global on both": lambda: last_stage(million(), **GLOBAL),
+    "then global on both, early update only": lambda: last_stage(million(), **GLOBAL, step_weight=0),
 }
 
 if __name__ == "__main__":

@@ -26,7 +26,8 @@ TEXT = "".join(line[9:] + "\n\n" for line in toy.treebank(40, seed=9).split("\n"
 
 
 def test_a_pipeline_is_distilled_and_the_stages_are_kept(cli, data, encoder):
-    command = f"distill --train {data}/train.conllu --dev {data}/dev.conllu --text raw --teacher {encoder} --epochs 3 -o model"
+    command = f"distill --train {data}/train.conllu --dev {data}/dev.conllu --text raw --teacher {encoder}"
+    command += " --epochs 3 -o model"
     first = cli(f"{command} --teacher-epochs 2", {"raw": TEXT})
     assert first.status == 0
     assert "teacher 2/2, UPOS" in first.err

@@ -49,7 +49,8 @@ def test_results_do_not_depend_on_where_reads_end(cli, monkeypatch):
 def test_all_that_is_not_predicted_is_kept(cli):
     given = (
         "# newdoc\n#bare\n0.1\tThey\t_\t_\t_\t_\t_\t_\t_\t_\n1-2\tcannot\t_\t_\t_\t_\t_\t_\t_\tA=1\n"
-        "1\tcan\t_\tMINE\t_\t_\t7\tx\t2:aux\t_\n2\tnot\t_\t_\t_\t_\t_\t_\t_\t_\n3\t10 000\u2028!\t_\t_\t_\t_\t_\t_\t_\tB=2\n\n"
+        "1\tcan\t_\tMINE\t_\t_\t7\tx\t2:aux\t_\n2\tnot\t_\t_\t_\t_\t_\t_\t_\t_\n"
+        "3\t10 000\u2028!\t_\t_\t_\t_\t_\t_\t_\tB=2\n\n"
     )
     before, after = (
         [line.split("\t") for line in text.split("\n")] for text in (given, cli("parse in", {"in": given}).out)

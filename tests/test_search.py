@@ -136,7 +136,7 @@ def all_sequences(length, actions, done=(), depth=0):
 @pytest.mark.parametrize("base", [None, replace(settings.PAPER["parser"], activation="cube")], ids=["default", "paper"])
 def test_gradients_match_finite_differences(objective, beam, base):
     examples = [parsed([2, 0, 2, 5, 3]), parsed([0, 1, 1]), parsed([0])]
-    trainer = untrained(Parsing, examples, base, beam=beam, training_beam=beam, local_weight=0)
+    trainer = untrained(Parsing, examples, base, beam=beam, training_beam=beam)
     learner, lesson, random = trainer.learner, trainer.lesson, np.random.default_rng(2)
     learner.begin_epoch(objective, 0)
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import chain
+from unicodedata import normalize
 
 import pytest
 import toy
@@ -96,7 +97,7 @@ def test_a_treebank_teaches_its_own_tokens(toy_model):
 
 
 @pytest.mark.parametrize(
-    "text", ["It rains. We stay in. " * 1500, "word " * 6000, "x" * 25_000, "a" + " " * 70_000 + "b\n\n\n", "!" * 25_000],
+    "text", ["It rains. We stay. " * 1500, "word " * 6000, "x" * 25_000, "a" + " " * 70_000 + "b\n\n\n", "!" * 25_000],
     ids=["sentences", "no end", "one token", "white space", "marks"],
 )  # fmt: skip
 def test_endless_paragraphs(en, cli, text):
@@ -147,3 +148,9 @@ def test_lines(cli, validate):
     assert [row[1] for row in toy.word_rows(written)] == ["I", "don't", "know.", "Really", "Yes"]
     assert written.count("# sent_id") == 2
     validate(written)
+
+
+def test_decomposed_accents_parse_like_composed_ones(en):
+    words = ["Her", "fiancé", "sent", "a", "résumé", "to", "the", "café"]
+    composed, decomposed = (en.parse([normalize(form, word) for word in words], nbest=2) for form in ("NFC", "NFD"))
+    assert [sentence.probability for sentence in composed] == [sentence.probability for sentence in decomposed]

@@ -25,7 +25,7 @@ def _chunked(model: Model, options: Namespace, block: list[Rows]) -> str:
     if model.components["chunker"].spec.hint_column:
         request = request._replace(tags={"xpos": [(*row, "_")[1] for rows in sentences for row in rows]})
     analysis = model.analyser.best(Batch.of([[row[0] for row in rows] for rows in sentences]), request)
-    lines = []
+    lines: list[str] = []
     for rows, start, words in zip(block, analysis.batch.bounds.tolist(), sentences, strict=False):
         found = analysis.chunks(start, start + len(words))
         added = to_iob2(found, len(rows.fields))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import torch
 
-from ..example import Example, passages
+from ..example import Example, passages, word_count
 from .teacher import PASSAGE_WORDS, Passage, Teacher
 
 ENCODER_RATE, HEAD_RATE = 1e-4, 1.5e-3
@@ -71,7 +71,7 @@ def train_epoch(
         torch.nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
         optimizer.step()
         optimizer.zero_grad()
-        yield sum(len(example.forms) for passage in batch for example in passage)
+        yield sum(map(word_count, batch))
     teacher.eval()
 
 

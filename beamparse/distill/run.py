@@ -13,6 +13,7 @@ import transformers
 from tqdm import tqdm
 
 from ..errors import BeamparseError
+from ..example import word_count
 from ..formats.corpus import read_annotated
 from ..formats.streams import PathLike, check_output, open_output, read_bytes
 from ..model import Model, load
@@ -53,7 +54,7 @@ def distill(
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
     starting_vectors = Vectors.read(vectors) if vectors else None
-    gold_words = sum(len(example.forms) for example in data.gold)
+    gold_words = word_count(data.gold)
     teacher_epochs = teacher_epochs or min(20, max(3, math.ceil(TEACHER_WORDS / gold_words)))
     stages = Stages(Path(work or f"{output}.work"), data, teacher, teacher_epochs, seed)
     stages.claim([train, *text])
@@ -63,10 +64,8 @@ def distill(
         raise BeamparseError("the --text files hold no text that the teacher can read")
     data = replace(data, model_labelled=labelled, vectors=starting_vectors)
     run = Run(epochs=epochs, seed=seed, resume=True, checkpoints=stages.folder / f"student-{words}-{epochs}")
-    facts = {
-        "teacher": teacher,
-        "model-labelled text": f"{sum(len(e.forms) for e in labelled):,} words of {', '.join(Path(p).name for p in text)}",
-    }
+    sources = ", ".join(Path(path).name for path in text)
+    facts = {"teacher": teacher, "model-labelled text": f"{word_count(labelled):,} words of {sources}"}
     return run.finish(run.components(task, data), data, (card or {}) | facts, output)
 
 
@@ -121,7 +120,7 @@ class Stages:
         if left_out := len(self.data.gold) - sum(map(len, items)):
             report(f"teacher: {left_out} sentences are too long for the encoder; only the student trains on them")
         for epoch in range(done, self.teacher_epochs):
-            title, total = f"teacher {epoch + 1}/{self.teacher_epochs}", sum(len(e.forms) for p in items for e in p)
+            title, total = f"teacher {epoch + 1}/{self.teacher_epochs}", sum(map(word_count, items))
             with tqdm(total=total, desc=title, unit="word", unit_scale=True, leave=False, disable=None) as bar:
                 for count in lessons.train_epoch(teacher, optimizer, items, epoch, self.teacher_epochs, self.seed):
                     bar.update(count)
@@ -150,7 +149,7 @@ class Stages:
         with tqdm(total=words, desc="labelling", unit="word", unit_scale=True, leave=False, disable=None) as bar:
             for number, examples in enumerate(sampling.shards(texts, segmenter, words)):
                 path = self.folder / f"labelled-{number:04}.{'txt' if of_chunks else 'conllu'}.gz"
-                count = sum(len(example.forms) for example in examples)
+                count = word_count(examples)
                 if not path.exists():
                     teacher = teacher or self.teacher()
                     if of_chunks:

@@ -133,7 +133,8 @@ def open_output(path: PathLike | None, compress: bool = True) -> Iterator[Binary
         return
     old = _status(path, 1)
     with ExitStack() as stack:
-        file = stack.enter_context(open(path, "wb") if old and not stat.S_ISREG(old.st_mode) else _replacing(path, old))
+        is_special = old and not stat.S_ISREG(old.st_mode)
+        file = stack.enter_context(open(path, "wb")) if is_special else stack.enter_context(_replacing(path, old))
         stream = _compressed(file, path, "wb") if compress else file
         yield file if stream is file else stack.enter_context(stream)
 

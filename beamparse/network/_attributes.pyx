@@ -7,6 +7,8 @@ from murmurhash.mrmr cimport hash64
 from .._strings cimport Span, is_digit, is_letter, mix, to_lower
 from ._dense cimport keep, prefetch
 
+from unicodedata import normalize
+
 import numpy as np
 
 # Saved models depend on this order and on every hash below.
@@ -39,10 +41,26 @@ cdef inline uint32_t plain(uint32_t c) noexcept nogil:
     return c'-' if 0x2010 <= c <= 0x2013 else c
 
 
+cdef inline bint composes(uint32_t c) noexcept nogil:
+    """Whether this is a separate accent, Hangul vowel or final, or kana voicing mark."""
+    return c >= 0x300 and (c <= 0x36F or 0x1160 <= c <= 0x11FF or c == 0x3099 or c == 0x309A)
+
+
+cdef int compose(uint32_t* word, int length) noexcept with gil:
+    composed = normalize("NFC", "".join([chr(word[i]) for i in range(length)]))[:LONGEST]
+    for i, character in enumerate(composed):
+        word[i] = ord(character)
+    return len(composed)
+
+
 cdef inline int read_word(const uint32_t* chars, Span span, uint32_t* out) noexcept nogil:
     cdef int i, length = min(span.end - span.start, LONGEST)
+    cdef bint decomposed = False
     for i in range(length):
         out[i] = plain(chars[span.start + i if i < LONGEST // 2 else span.end - length + i])
+        decomposed |= composes(out[i])
+    if decomposed:
+        length = compose(out, length)
     if length != 1 and length != 2 and length != 5:
         return length
     # Other spellings of one mark, the Penn Treebank's among them.

@@ -79,7 +79,8 @@ cdef class Dense:
             self.input_zero = <const float*>keep(self.owned, input_zero + 0.5, np.float32)
             bias = bias - scale * (weights * np.tile(input_zero.astype(np.int32), window)).sum(axis=1)
         else:
-            self.matrix.floats = <const float*>keep(self.owned, padded(weights.T, weights.shape[1], columns), np.float32)
+            by_input = padded(weights.T, self.matrix.depth, columns)
+            self.matrix.floats = <const float*>keep(self.owned, by_input, np.float32)
         self.matrix.bias = <const float*>keep(self.owned, padded(bias, columns), np.float32)
 
     cdef float* apply(self, const float* rows, int count, Buffer scratch, Buffer out) except NULL nogil:

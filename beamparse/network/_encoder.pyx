@@ -75,7 +75,8 @@ cdef class Encoder:
         for dense in reversed(layers):
             layer = Layer()
             layer.dense, layer.following = <Dense?>dense, self.first
-            if dense.inputs != self.width or (dense.window, dense.outputs) not in ((3, self.width), (1, 3 * self.width)):
+            sizes = dense.inputs, dense.window * dense.outputs
+            if dense.window not in (1, 3) or sizes != (self.width, 3 * self.width):
                 raise ValueError("a context layer does not fit the encoder")
             self.first = layer
         if slots.window != 1 or min(tagger_sizes, default=1) < 1 or tagger_sizes and (

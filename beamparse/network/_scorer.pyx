@@ -39,7 +39,7 @@ cdef class NeuralScorer(Scorer):
 
     def __init__(self, TransitionSystem system not None, symbols, Dense output not None, bint cube=False):
         offsets = symbol_offsets(system)
-        if symbols.shape != (offsets.max(), output.inputs) or (output.outputs, output.window) != (system.action_count, 1):
+        if (*symbols.shape, output.outputs, output.window) != (offsets.max(), output.inputs, system.action_count, 1):
             raise ValueError("the scorer does not fit the transition system")
         self.system, self.output, self.cube, self.owned = system, output, cube, []
         self.stride, self.slot_width = output.matrix.columns, system.slot_count * output.inputs

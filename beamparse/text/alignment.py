@@ -1,7 +1,7 @@
 """Find sentences among tokens that another tool has made."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -36,7 +36,7 @@ def sentences_of(model: Model, texts: Sequence[str], layouts: Sequence[np.ndarra
     # A start on white space passes to the next word.
     sentence_numbers = (opens | (np.diff(owners, prepend=-1) > 0)).cumsum()[places]
     bounds = [*np.flatnonzero(np.diff(sentence_numbers, prepend=-1)).tolist(), len(places)]
-    cuts = chain.from_iterable(range(a, b, limits.SENTENCE_WORDS) for a, b in zip(bounds, bounds[1:], strict=False))
+    cuts = chain.from_iterable(range(a, b, limits.SENTENCE_WORDS) for a, b in pairwise(bounds))
     return Batch(text.at(np.column_stack([starts, ends])[places]), np.array([*cuts, len(places)], np.int32)), places
 
 

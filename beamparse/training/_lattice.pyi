@@ -14,4 +14,5 @@ def contrast(
     rows: np.ndarray,
     slots: np.ndarray | None,
     soft: bool = True,
+    step_weight: float = 0,
 ) -> tuple[float, np.ndarray, np.ndarray, np.ndarray]: ...

@@ -67,26 +67,27 @@ def follow_gold(
     return features, masks
 
 
-cdef double weigh(const State* arena, Update update, bint soft, double* coefficients) noexcept nogil:
+cdef double weigh(const State* arena, Update update, bint soft, double weight, double* coefficients) noexcept nogil:
     """Add each sequence's probability, less 1 for gold, and return the loss. The best sequence comes first."""
     cdef double best = arena[update.start].score, total = 0
     cdef int index, end = update.end if soft else update.start + 1
     for index in range(update.start, end):
         total += exp(arena[index].score - best)
     for index in range(update.start, end):
-        coefficients[index] += exp(arena[index].score - best) / total
-    coefficients[update.gold] -= 1
-    return best + log(total) - arena[update.gold].score
+        coefficients[index] += weight * exp(arena[index].score - best) / total
+    coefficients[update.gold] -= weight
+    return weight * (best + log(total) - arena[update.gold].score)
 
 
 def contrast(
     Search search not None, const int32_t[::1] bounds not None, const int32_t[::1] hints not None,
     const int32_t[::1] gold not None, const int32_t[:, ::1] rows not None, const float[:, ::1] slots, bint soft=True,
+    double step_weight=0,
 ):
     """Search along legal gold actions. Return the loss, states' features, (state, action) edges and their gradients.
 
-    Without `soft`, all the weight goes to the best sequence, as the perceptron has it. `slots` needs 64 spare floats
-    after its last word.
+    Without `soft`, all the weight goes to the best sequence, as the perceptron has it. A `step_weight` adds the
+    same loss at every other step too. `slots` needs 64 spare floats after its last word.
     """
     cdef TransitionSystem system = search.system
     check_gold(system, bounds, hints, gold)
@@ -104,6 +105,7 @@ def contrast(
     cdef int32_t* place
     cdef int32_t* edge
     cdef Sentence sentence
+    cdef Update update
     cdef int index, start, i, parent
     with nogil:
         for index in range(bounds.shape[0] - 1):
@@ -117,7 +119,9 @@ def contrast(
             memset(coefficients, 0, sizeof(double) * search.state_count)
             memset(place, NONE, sizeof(int32_t) * search.state_count)
             for i in range(search.update_count):
-                loss += weigh(search.arena, (<Update*>search.update_log.data)[i], soft, coefficients)
+                update = (<Update*>search.update_log.data)[i]
+                if update.ends_search or step_weight:
+                    loss += weigh(search.arena, update, soft, 1 if update.ends_search else step_weight, coefficients)
             # Coefficients flow along the back pointers, and cancel on shared prefixes.
             for i in range(search.state_count - 1, 0, -1):
                 parent = search.arena[i].previous

@@ -52,7 +52,7 @@ def affine(weights: np.ndarray) -> Model:
 
 
 def embed(table: np.ndarray, places: list[tuple[int, int]]) -> Model:
-    """Adds each attribute's row at its (offset, width). The gradient is sparse: attrs["gradient"] has (rows, values)."""
+    """Adds each attribute's row at its (offset, width). attrs["gradient"] is sparse: (rows, values)."""
     groups = {place: [column for column, other in enumerate(places) if other == place] for place in places}
     attrs = {"groups": groups, "width": max(map(sum, places))}
     return Model("embed", _embed, params={"E": table}, attrs=attrs, ops=OPS)

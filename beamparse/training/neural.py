@@ -83,8 +83,6 @@ class NeuralLearner(Learner):
             loss, d_table = self._local(lesson, encoding, self.settings.hidden_dropout * is_train)
         else:
             loss, d_table = self._contrastive(lesson, encoding)
-            if self.settings.local_weight:
-                d_table += self._local(lesson, encoding, 0, self.settings.local_weight)[1]
         start = 0
         for column, size in enumerate(self.spec.tagger_sizes()):
             loss += softmax_loss(encoding.tag_scores[:, start : start + size], lesson.tags[:, column])
@@ -97,12 +95,12 @@ class NeuralLearner(Learner):
         dropped = draws < np.maximum(self.drop_chance[rows], self.identifies * self.settings.word_dropout)
         return np.where(dropped, np.arange(rows.shape[1], dtype=np.int32), rows)
 
-    def _local(self, lesson: Lesson, encoding: Encoding, dropout: float, weight: float = 1) -> tuple[float, np.ndarray]:
+    def _local(self, lesson: Lesson, encoding: Encoding, dropout: float) -> tuple[float, np.ndarray]:
         gold = lesson.gold.ravel()
         features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, gold)
         scores, backprop = self.network.score(encoding, features, dropout)
         scores += masks
-        return softmax_loss(scores, gold, LOG_Z_WEIGHT), backprop(scores * weight)
+        return softmax_loss(scores, gold, LOG_Z_WEIGHT), backprop(scores)
 
     def _contrastive(self, lesson: Lesson, encoding: Encoding) -> tuple[float, np.ndarray]:
         output, first_symbol = self.network.linears["output"], encoding.word_count * len(self.spec.slots)
@@ -112,7 +110,14 @@ class NeuralLearner(Learner):
         search = Search(scorer, max(self.settings.beam, self.settings.training_beam), TRAINING_MARGIN)
         slots = encoding.table.reshape(-1, scorer.slot_width)
         loss, features, edges, slopes = contrast(
-            search, lesson.bounds, lesson.hints, lesson.gold.ravel(), lesson.rows, slots
+            search,
+            lesson.bounds,
+            lesson.hints,
+            lesson.gold.ravel(),
+            lesson.rows,
+            slots,
+            True,
+            self.settings.step_weight,
         )
         if not len(edges):
             return loss, np.zeros_like(encoding.table)
@@ -140,7 +145,8 @@ class NeuralLearner(Learner):
 
     def finish(self, weights: Arrays, sample: Lesson) -> Arrays:
         self._set(weights)
-        self.network.inputs = inputs = {}
+        inputs: Arrays = {}
+        self.network.inputs = inputs
         encoding, _ = self.network.encode(Words(sample.rows, sample.lengths), is_train=False)
         self.network.score(encoding, follow_gold(self.system, sample.bounds, sample.hints, sample.gold.ravel())[0])
         self.network.inputs = None

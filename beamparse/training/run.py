@@ -12,7 +12,7 @@ from .. import __version__, limits, model_file
 from ..analysis import Analyser, Request
 from ..component import Batch, Component
 from ..errors import BeamparseError
-from ..example import Example
+from ..example import Example, word_count
 from ..formats.corpus import read_chunked, read_treebank
 from ..formats.streams import PathLike, check_output, source_name
 from ..model import Model, load
@@ -97,7 +97,7 @@ class Run:
     scores: dict[str, Scores] = field(default_factory=dict)
 
     def check(self, task: str) -> None:
-        choices = {
+        choices: dict[str, tuple[str | None, list[str | None]]] = {
             "task": (task, [*TASKS, "pipeline"]),
             "preset": (self.preset, [None, "paper"]),
             "objective": (self.objective, ["global", "local"]),
@@ -117,11 +117,11 @@ class Run:
             raise BeamparseError("jackknifing needs at least 2 folds; 0 turns it off")
 
     def settings(self, name: str, data: Data) -> Settings:
-        words = sum(len(example.forms) for example in data.gold)
+        words = word_count(data.gold)
         is_main = name != "segmenter" or self.scorer == "neural"
         chosen = defaults.for_data(name, words, self.preset, self.scorer if is_main else "neural")
         if data.model_labelled:
-            chosen = defaults.for_distilling(name, words, sum(len(example.forms) for example in data.model_labelled))
+            chosen = defaults.for_distilling(name, words, word_count(data.model_labelled))
         if self.start and name in self.start.components:
             if self.start.components[name].spec.templates or self.scorer == "perceptron":
                 raise BeamparseError("a perceptron cannot be fine-tuned: train it anew on all the data")
@@ -205,7 +205,7 @@ class Run:
     def finish(
         self, components: dict[str, Component], data: Data, card: dict[str, Any] | None, output: PathLike | None
     ) -> Model:
-        words = sum(len(example.forms) for example in data.gold)
+        words = word_count(data.gold)
         facts: dict[str, Any] = {
             "trained by": f"beamparse {__version__}, seed {self.seed}",
             "trained on": f"{Path(data.gold[0].source).name}: {len(data.gold):,} sentences, {words:,} words",

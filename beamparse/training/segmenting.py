@@ -78,7 +78,7 @@ class Segmenting(Task):
             [replace(e, tokens=[t._replace(form="".join(t.form.split())) for t in e.surface()]) for e in examples]
             for examples in (gold, found)
         ]
-        scores = score_trees(*squeezed)
+        scores = score_trees(squeezed[0], squeezed[1])
         words, sentences = scores["Words"], scores["Sentences"]
         # Words matter more, and their score moves less.
         return {"Words": words, "Sentences": sentences, "mean": (4 * words + sentences) / 5}

@@ -29,9 +29,9 @@ class Settings:
     objective: str = "global"
     beam: int = 8
     # Training searches at least this wide: at narrow beams the global objective does more harm than good.
-    training_beam: int = 16
-    # The weight of the local loss in the global stage.
-    local_weight: float = 0.0
+    training_beam: int = 8
+    # The weight of the contrastive loss at the steps where gold is still in the beam. The paper has none.
+    step_weight: float = 0.5
     margin: float | None = None
     # The schedule.
     local_epochs: int = 20
@@ -40,9 +40,9 @@ class Settings:
     global_batch_words: int = 2000
     rate: float = 0.01
     embedding_rate: float = 0.1
-    global_rate: float = 0.004
+    global_rate: float = 0.007
     l2: float = 0.0
-    decay: float = 0.1
+    decay: float = 0.05
     dropout: float = 0.2
     hidden_dropout: float = 0.2
     word_dropout: float = 0.1
@@ -75,14 +75,14 @@ CLOSED_CHUNKS = [f"{chunk}.{word}" for chunk in ("c1", "c2") for word in ("first
 
 DEFAULT = {
     "parser": Settings(
-        summed(WORD_ATTRIBUTES, 128),
+        summed(WORD_ATTRIBUTES, 160),
         ["s0", "s1", "s2", "q0", *OUTERMOST],
         ["distance", *(f"{child}.label" for child in [*OUTERMOST, "s0.left2", "s1.left2", "s1.right2"])],
-        ["conv", "scan"] * 3 + ["conv"],
+        ["conv", "scan", "conv", "scan", "conv"],
         predicts_tags=True,
         beam=4,
-        margin=3.5,
-        most_rows=72_000,
+        margin=3.0,
+        most_rows=64_000,
     ),
     "chunker": Settings(
         summed(WORD_ATTRIBUTES, 128),
@@ -93,7 +93,7 @@ DEFAULT = {
         predicts_tags=True,
         beam=4,
         margin=5.0,
-        most_rows=45_000,
+        most_rows=32_000,
     ),
     "tagger": Settings(
         summed(WORD_ATTRIBUTES, 96), ["q0"], ["p1.action", "p2.action"], ["conv", "scan", "conv"],
@@ -107,7 +107,7 @@ DEFAULT = {
 
 PAPER_TRAINING: dict[str, Any] = {
     "hidden": 300, "symbol_width": 50, "reads_tags": True, "beam": 64, "l2": 1e-8, "most_rows": 100_000,
-    "dropout": 0.2, "hidden_dropout": 0.3, "word_dropout": 0.05,
+    "dropout": 0.2, "hidden_dropout": 0.3, "word_dropout": 0.05, "step_weight": 0.0,
 }  # fmt: skip
 AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix") for length in (1, 2, 3)]
 PAPER = {
@@ -162,7 +162,7 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
         global_epochs=max(2, epochs // 5),
         batch_words=batch_words,
         global_batch_words=min(2000, max(100, words // 20)),
-        dropout=0.3 if words < 50_000 else 0.2,
+        dropout=0.25 if words < 50_000 else 0.15,
     )
 
 
@@ -172,7 +172,7 @@ def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
     return replace(
         settings,
         gold_repeats=max(1, round(labelled_words / gold_words / 10)),
-        global_labelled_words=2 * gold_words,
+        global_labelled_words=labelled_words,
         dropout=0.0,
         hidden_dropout=0.0,
         rate=0.016,

@@ -133,14 +133,14 @@ class Trainer:
         self.learner.begin_epoch(objective, epoch)
         batches = list(self._batches(objective, epoch))
         words = int(sum(self.lesson.lengths[np.concatenate(batches)]))
-        loss = 0.0
+        loss, earlier_epochs, epochs = 0.0, epoch, settings.local_epochs
+        if objective == "global":
+            earlier_epochs, epochs = epoch - settings.local_epochs, settings.global_epochs
         with tqdm(total=words, desc=title, unit="word", unit_scale=True, leave=False, disable=None) as bar:
             for step, sentences in enumerate(batches, 1):
-                if objective == "local":
-                    done, total = epoch * len(batches) + step, settings.local_epochs * len(batches)
-                    pace = min(done / min(WARM_UP_STEPS, total / 4), 1, 1.5 * (total + 1 - done) / total)
-                else:
-                    pace = min(1, ((epoch - settings.local_epochs) * len(batches) + step) / WARM_UP_STEPS)
+                # The rate warms up, holds, and falls to zero by the end of each stage.
+                done, total = earlier_epochs * len(batches) + step, epochs * len(batches)
+                pace = min(done / min(WARM_UP_STEPS, total / 4), 1, 1.5 * (total + 1 - done) / total)
                 lesson = self.lesson.select(sentences)
                 loss += self.learner.learn(lesson, pace)
                 bar.update(len(lesson.rows))

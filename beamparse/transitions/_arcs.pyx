@@ -70,9 +70,9 @@ cdef class ArcStandard(TransitionSystem):
         kinds = {kind for kind, _ in actions}
         if not {"shift", "root"} < kinds:
             raise ValueError("a parser needs actions that shift, attach and finish")
-        sizes = {"distance": MOST_DISTANCE + 1}
+        sizes, labels = {"distance": MOST_DISTANCE + 1}, max([label for _, label in actions]) + 1
         for side in SIDES:
-            sizes.update(dict.fromkeys([f"{side}{child}.label" for child in CHILDREN], max([a[1] for a in actions]) + 2))
+            sizes.update(dict.fromkeys([f"{side}{child}.label" for child in CHILDREN], labels + 1))
             sizes.update({f"{side}.valency": MOST_VALENCY + 1, f"{side}.labels": LABEL_SETS})
         super().__init__(actions, slots, symbols, sizes, steps_per_word=2)
 

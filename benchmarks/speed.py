@@ -1,0 +1,155 @@
+"""Time beamparse beside its peers. Contestants take turns, and each keeps its best round. Needs Linux."""
+
+import os
+
+# Every contestant gets one thread of the best matrix kernels that the processor has.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
+
+import gc
+import json
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import spacy
+from common import BEAMPARSE, bare_conllu, folders, heading, news_sentences, row, run, seconds
+from spacy.tokens import Doc
+from thinc.api import NumpyOps, set_current_ops
+
+import beamparse
+from beamparse import model_file
+from beamparse.formats.corpus import read_chunked
+from beamparse.network import _dense
+
+options = folders(__doc__)
+CORES = sorted(os.sched_getaffinity(0))
+sentences = news_sentences(options.data)
+words = sum(map(len, sentences))
+corpus, single, prose = (options.work / name for name in ("news.conllu", "one.conllu", "news.txt"))
+corpus.write_text(bare_conllu(sentences))
+twenties = [sentence for sentence in sentences if len(sentence) == 20][:200]
+single.write_text(bare_conllu(twenties[:1]))
+texts = [" ".join(" ".join(s) for s in sentences[i : i + 5]) for i in range(0, len(sentences), 5)]
+for before, after in [("`` ", '"'), (" ''", '"'), *((f" {end}", end) for end in (".", ",", "'s", "n't", "%", ";"))]:
+    texts = [text.replace(before, after) for text in texts]
+prose.write_text("\n\n".join(texts))
+chunk_sentences = [example.forms for example in read_chunked(options.data / "conll2000" / "test.txt")]
+chunk_words = options.work / "words.txt"
+chunk_words.write_text("".join("\n".join(sentence) + "\n\n" for sentence in sentences))
+
+set_current_ops(NumpyOps(use_blis=False))
+theirs = spacy.load(options.peers / "spacy-ewt")
+plugged = spacy.blank("en")
+plugged.add_pipe("beamparse")
+nlp, chunker = beamparse.load("en"), beamparse.load("en-chunk")
+text_words = sum(len(sentence) for doc in nlp.pipe(texts) for sentence in doc)
+long_ones = [[word for sentence in sentences[i : i + 600] for word in sentence][:10_000] for i in range(0, 6000, 600)]
+gc.freeze()
+
+
+def drain(results: Iterable[Any]) -> None:
+    deque(results, 0)
+
+
+def rate(count: int, work: Callable[[], Any], cores: int = 1) -> Callable[[], float]:
+    def measure() -> float:
+        os.sched_setaffinity(0, CORES[:cores])
+        try:
+            return count / seconds(work)
+        finally:
+            os.sched_setaffinity(0, CORES[:1])
+
+    return measure
+
+
+def command(*arguments: object) -> Callable[[], Any]:
+    return partial(
+        subprocess.run, list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True
+    )
+
+
+def peer(name: str, model: str, file: object) -> list[object]:
+    return [sys.executable, options.peers / "peer.py", name, options.peers / model, file]
+
+
+def crfsuite() -> float:
+    files = [options.data / "conll2000" / f"{part}.txt" for part in ("train", "test")]
+    return float(
+        run(sys.executable, options.peers / "crf_chunker.py", *files, options.work / "crf.model").stdout.split()[1]
+    )
+
+
+def with_instruction_set(name: str, some: list[list[str]]) -> float:
+    os.environ["BEAMPARSE_ISA"] = name
+    _dense.choose_instruction_set()
+    try:
+        return sum(map(len, some)) / seconds(lambda: drain(nlp.pipe(some)))
+    finally:
+        del os.environ["BEAMPARSE_ISA"]
+        _dense.choose_instruction_set()
+
+
+def spacy_single_calls() -> None:
+    for sentence in twenties:
+        theirs(Doc(theirs.vocab, words=sentence, sent_starts=[True] + [False] * 19))
+
+
+udpipe_sample = options.work / "sample.conllu"
+udpipe_sample.write_text(bare_conllu(sentences[:600]))
+fifth = len(texts) // 5
+# Each contestant: what it is measured against, and its measure, which is higher when faster.
+CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
+    "spaCy": ("", lambda: float(run(*peer("spacy", "spacy-ewt", corpus)).stderr.split()[-1])),
+    "UDPipe 1": ("spaCy", lambda: float(run(*peer("udpipe", "udpipe-ewt.udpipe", udpipe_sample)).stderr.split()[-1])),
+    "`nlp.pipe`": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences)))),
+    "`nlp.pipe`, reading every word's form, tag, head and label": (
+        "spaCy", rate(words, lambda: drain([(w.form, w.upos, w.head, w.deprel) for w in s] for s in nlp.pipe(sentences))),
+    ),
+    "`nlp.pipe`, greedy": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences, beam=1)))),
+    **{
+        f"`nlp.pipe`, {name}": ("spaCy", partial(with_instruction_set, name, sentences[: 500 if name == "portable" else None]))
+        for name in _dense.instruction_sets()[:-1]
+    },
+    **{
+        f"`nlp.pipe`, {name}": ("spaCy", rate(words, partial(lambda m: drain(m.pipe(sentences)), beamparse.load(name))))
+        for name in model_file.bundled() if name == "en-large"
+    },
+    "`beamparse parse`, start to exit": ("spaCy", rate(words, command(BEAMPARSE, "parse", corpus))),
+    "`nlp.pipe`, two threads": ("`nlp.pipe`", rate(words, lambda: drain(nlp.pipe(sentences, threads=2)), cores=2)),
+    "`beamparse parse`, two threads": ("`beamparse parse`, start to exit", rate(words, command(BEAMPARSE, "parse", corpus), 2)),
+    "`nlp.pipe`, 10,000-word sentences": ("`nlp.pipe`", rate(100_000, lambda: drain(nlp.pipe(long_ones)))),
+    "`nlp.pipe`, raw text": ("`nlp.pipe`", rate(text_words, lambda: drain(nlp.pipe(texts)))),
+    "`beamparse parse`, raw text": ("`beamparse parse`, start to exit", rate(text_words, command(BEAMPARSE, "parse", prose))),
+    "`nlp.pipe`, with confidence": ("spaCy", rate(4000, lambda: drain(nlp.pipe(twenties, confidence=True)))),
+    "spaCy, single 20-word calls": ("", rate(4000, spacy_single_calls)),
+    "`nlp.parse`, single 20-word calls": ("spaCy, single 20-word calls", rate(4000, lambda: drain(map(nlp.parse, twenties)))),
+    "spaCy pipeline, raw text": ("", rate(text_words // 5, lambda: drain(theirs.pipe(texts[:fifth], batch_size=32)))),
+    "spaCy pipeline with the plug-in": ("spaCy pipeline, raw text", rate(text_words // 5, lambda: drain(plugged.pipe(texts[:fifth])))),
+    "spaCy, runs on one sentence": ("", rate(1, command(*peer("spacy", "spacy-ewt", single)))),
+    "`beamparse parse`, runs on one sentence": ("spaCy, runs on one sentence", rate(1, command(BEAMPARSE, "parse", single))),
+    "CRFsuite": ("", crfsuite),
+    "`nlp.chunk`": ("CRFsuite", rate(sum(map(len, chunk_sentences)), lambda: drain(map(chunker.chunk, chunk_sentences)))),
+    "`nlp.pipe`, chunks": ("CRFsuite", rate(words, lambda: drain(s.chunks for s in chunker.pipe(sentences)))),
+    "`beamparse chunk`, start to exit": ("CRFsuite", rate(words, command(BEAMPARSE, "chunk", chunk_words))),
+}  # fmt: skip
+
+os.sched_setaffinity(0, CORES[:1])
+best = dict.fromkeys(CONTESTANTS, 0.0)
+for _round in range(options.rounds):
+    for name, (_, measure) in CONTESTANTS.items():
+        best[name] = max(best[name], measure())
+print(f"{words:,} words, instruction set {_dense.instruction_set()}, best of {options.rounds}")
+heading("", "words (or runs) a second", "ratio", "to")
+for name, (rival, _) in CONTESTANTS.items():
+    row(
+        name,
+        f"{best[name]:,.{0 if best[name] > 99 else 1}f}",
+        f"{best[name] / best[rival]:.2f}" if rival else "",
+        rival,
+    )
+(options.work / "speed.json").write_text(json.dumps(best))
