@@ -9,13 +9,14 @@ from ._state cimport NONE, start_state
 from .network._dense cimport kernels
 
 from . import limits
-from .errors import BeamparseError, ModelError
+from .errors import ModelError, SearchLimitError
 
 cdef size_t MOST_STATES = limits.SEARCH_STATES
 
 
 cdef int too_wide(int words, int width) except -1 with gil:
-    raise BeamparseError(f"a sentence of {words:,} words is too long for a beam of {width:,}: use a narrower beam")
+    cause = f"a sentence of {words:,} words is too long for a beam of {width:,}"
+    raise SearchLimitError(f"{cause}: use a narrower beam, or ask for fewer alternatives")
 
 
 cdef int no_action() except -1 with gil:

@@ -233,7 +233,11 @@ class Sentence(Sequence[Word]):
         analysis, origin = self._values.analysis.sentence(self._index), self._values.origin
         if sent_id is not None and len(str(sent_id).split()) != 1:
             raise ValueError(f"a sent_id is one word without spaces, not {sent_id!r}")
-        headers = [conllu.header(str(sent_id or 1).strip())] if sent_id is not None or self.rank else None
+        headers = (
+            [conllu.header(1 if sent_id is None else str(sent_id).strip())]
+            if sent_id is not None or self.rank
+            else None
+        )
         if origin:
             bounds = origin.segmentation.token_bounds[self._index : self._index + 2]
             tokens = origin.segmentation.tokens[slice(*bounds)]

@@ -16,5 +16,9 @@ class InputError(BeamparseError):
         return f"{self.source}, line {self.line}: {self.cause}"
 
 
+class SearchLimitError(BeamparseError):
+    """A sentence too long for the width of its search."""
+
+
 class ModelError(BeamparseError):
     """A model that is missing, damaged, or unable to do what was asked."""

@@ -1,7 +1,7 @@
 """A loaded model. It never changes, so any number of threads may share it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any, TypeVar, overload
@@ -131,16 +131,29 @@ class Model:
         if isinstance(items, str | bytes) or not isinstance(items, Iterable):
             raise TypeError(f"pass an iterable of texts or of word lists, not {type(items).__name__}")
         limits.check_count("threads", threads, limits.THREADS)
-        work = partial(self._results, request=Request(beam, confidence))
+        work, batches = partial(self._until_fault, request=Request(beam, confidence)), _batches(map(_sized, items))
         if threads == 1:
-            return chain.from_iterable(map(work, _batches(map(_sized, items))))
+            return _raising(map(work, batches))
         from .parallel import ordered_map
 
-        return chain.from_iterable(ordered_map(work, _batches(map(_sized, items)), threads))
+        return _raising(ordered_map(work, batches, threads))
+
+    def _until_fault(self, items: list[Any], request: Request) -> tuple[list[Doc | Sentence], Exception | None]:
+        """A bad item does not cost the results of those before it."""
+        try:
+            return self._results(items, request), None
+        except (TypeError, ValueError):
+            results: list[Doc | Sentence] = []
+        for item in items:
+            try:
+                results += self._results([item], request)
+            except (TypeError, ValueError) as error:
+                return results, error
+        return results, None
 
     def _results(self, items: list[Any], request: Request) -> list[Doc | Sentence]:
-        texts = [item for item in items if isinstance(item, str)]
-        word_lists = [item for item in items if not isinstance(item, str)]
+        texts = [arguments.check_text(item) for item in items if isinstance(item, str)]
+        word_lists = [arguments.word_list(item) for item in items if not isinstance(item, str)]
         docs = iter(self._docs(texts, request) if texts else ())
         sentences = iter(self._sentences(arguments.batch_of(word_lists), request) if word_lists else ())
         return [next(docs) if isinstance(item, str) else next(sentences) for item in items]
@@ -175,14 +188,23 @@ class Model:
                 start += len(passage.text)
 
 
-def _sized(item: Any) -> tuple[str | list[str], int]:
-    if isinstance(item, str):
-        return arguments.check_text(item), len(item)
-    if item is None or isinstance(item, bytes):
-        raise TypeError(f"each item must be a text (str) or a list of words, not {type(item).__name__}")
-    # A copy, since the caller may reuse its list before the batch is full.
-    words = arguments.word_list(item)[:]
-    return words, CHARACTERS_A_WORD * len(words)
+def _sized(item: Any) -> tuple[Any, int]:
+    if isinstance(item, list):
+        # A copy, since the caller may reuse its list before the batch is full.
+        return item[:], CHARACTERS_A_WORD * len(item)
+    if isinstance(item, Iterator):
+        return _sized(list(item))
+    return item, len(item) * (1 if isinstance(item, str) else CHARACTERS_A_WORD) if isinstance(item, Sized) else 0
+
+
+def _raising(batches: Iterable[tuple[list[Item], Exception | None]]) -> Iterator[Item]:
+    count = 0
+    for results, error in batches:
+        yield from results
+        count += len(results)
+        if error:
+            error.add_note(f"The fault is in the item at index {count}. Each item is a text or a list of words.")
+            raise error
 
 
 def _batches(sized_items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:

@@ -14,7 +14,9 @@ options = folders(__doc__)
 sentences = news_sentences(options.data)
 words, text = sum(map(len, sentences)), bare_conllu(sentences)
 # A fresh parent measures each command, since a child starts with its parent's peak.
-PEAK = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 PIPE = (
     "import beamparse, sys; any(s is None for s in beamparse.load().pipe(line.split() for line in open(sys.argv[1])))"
 )

@@ -46,6 +46,4 @@ imports = [
     min(seconds(partial(run, sys.executable, "-c", f"import {m}")) for _ in range(5)) for m in ("numpy", "onnxruntime")
 ]
 size = sum(path.stat().st_size for path in Path(onnxruntime.__file__).parent.rglob("*"))
-print(
-    f"\nONNX Runtime adds {1000 * (imports[1] - imports[0]):.0f} ms to the start and {size / 1e6:.0f} MB to an installation."
-)
+print(f"\nONNX Runtime adds {1000 * (imports[1] - imports[0]):.0f} ms to the start and {size / 1e6:.0f} MB on disk.")

@@ -4,8 +4,8 @@ import os
 
 # Every contestant gets one thread of the best matrix kernels that the processor has.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-    os.environ.pop(variable, None)
+os.environ.pop("OPENBLAS_CORETYPE", None)
+os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import gc
 import json
@@ -108,35 +108,58 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
     "UDPipe 1": ("spaCy", lambda: float(run(*peer("udpipe", "udpipe-ewt.udpipe", udpipe_sample)).stderr.split()[-1])),
     "`nlp.pipe`": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences)))),
     "`nlp.pipe`, reading every word's form, tag, head and label": (
-        "spaCy", rate(words, lambda: drain([(w.form, w.upos, w.head, w.deprel) for w in s] for s in nlp.pipe(sentences))),
+        "spaCy",
+        rate(words, lambda: drain([(w.form, w.upos, w.head, w.deprel) for w in s] for s in nlp.pipe(sentences))),
     ),
     "`nlp.pipe`, greedy": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences, beam=1)))),
     **{
-        f"`nlp.pipe`, {name}": ("spaCy", partial(with_instruction_set, name, sentences[: 500 if name == "portable" else None]))
+        f"`nlp.pipe`, {name}": (
+            "spaCy",
+            partial(with_instruction_set, name, sentences[: 500 if name == "portable" else None]),
+        )
         for name in _dense.instruction_sets()[:-1]
     },
     **{
         f"`nlp.pipe`, {name}": ("spaCy", rate(words, partial(lambda m: drain(m.pipe(sentences)), beamparse.load(name))))
-        for name in model_file.bundled() if name == "en-large"
+        for name in model_file.bundled()
+        if name == "en-large"
     },
     "`beamparse parse`, start to exit": ("spaCy", rate(words, command(BEAMPARSE, "parse", corpus))),
     "`nlp.pipe`, two threads": ("`nlp.pipe`", rate(words, lambda: drain(nlp.pipe(sentences, threads=2)), cores=2)),
-    "`beamparse parse`, two threads": ("`beamparse parse`, start to exit", rate(words, command(BEAMPARSE, "parse", corpus), 2)),
+    "`beamparse parse`, two threads": (
+        "`beamparse parse`, start to exit",
+        rate(words, command(BEAMPARSE, "parse", corpus), 2),
+    ),
     "`nlp.pipe`, 10,000-word sentences": ("`nlp.pipe`", rate(100_000, lambda: drain(nlp.pipe(long_ones)))),
     "`nlp.pipe`, raw text": ("`nlp.pipe`", rate(text_words, lambda: drain(nlp.pipe(texts)))),
-    "`beamparse parse`, raw text": ("`beamparse parse`, start to exit", rate(text_words, command(BEAMPARSE, "parse", prose))),
+    "`beamparse parse`, raw text": (
+        "`beamparse parse`, start to exit",
+        rate(text_words, command(BEAMPARSE, "parse", prose)),
+    ),
     "`nlp.pipe`, with confidence": ("spaCy", rate(4000, lambda: drain(nlp.pipe(twenties, confidence=True)))),
     "spaCy, single 20-word calls": ("", rate(4000, spacy_single_calls)),
-    "`nlp.parse`, single 20-word calls": ("spaCy, single 20-word calls", rate(4000, lambda: drain(map(nlp.parse, twenties)))),
+    "`nlp.parse`, single 20-word calls": (
+        "spaCy, single 20-word calls",
+        rate(4000, lambda: drain(map(nlp.parse, twenties))),
+    ),
     "spaCy pipeline, raw text": ("", rate(text_words // 5, lambda: drain(theirs.pipe(texts[:fifth], batch_size=32)))),
-    "spaCy pipeline with the plug-in": ("spaCy pipeline, raw text", rate(text_words // 5, lambda: drain(plugged.pipe(texts[:fifth])))),
+    "spaCy pipeline with the plug-in": (
+        "spaCy pipeline, raw text",
+        rate(text_words // 5, lambda: drain(plugged.pipe(texts[:fifth]))),
+    ),
     "spaCy, runs on one sentence": ("", rate(1, command(*peer("spacy", "spacy-ewt", single)))),
-    "`beamparse parse`, runs on one sentence": ("spaCy, runs on one sentence", rate(1, command(BEAMPARSE, "parse", single))),
+    "`beamparse parse`, runs on one sentence": (
+        "spaCy, runs on one sentence",
+        rate(1, command(BEAMPARSE, "parse", single)),
+    ),
     "CRFsuite": ("", crfsuite),
-    "`nlp.chunk`": ("CRFsuite", rate(sum(map(len, chunk_sentences)), lambda: drain(map(chunker.chunk, chunk_sentences)))),
+    "`nlp.chunk`": (
+        "CRFsuite",
+        rate(sum(map(len, chunk_sentences)), lambda: drain(map(chunker.chunk, chunk_sentences))),
+    ),
     "`nlp.pipe`, chunks": ("CRFsuite", rate(words, lambda: drain(s.chunks for s in chunker.pipe(sentences)))),
     "`beamparse chunk`, start to exit": ("CRFsuite", rate(words, command(BEAMPARSE, "chunk", chunk_words))),
-}  # fmt: skip
+}
 
 os.sched_setaffinity(0, CORES[:1])
 best = dict.fromkeys(CONTESTANTS, 0.0)

@@ -90,6 +90,12 @@ def test_penn2malt(cli):
         ("parse in", (A + B).encode("latin-1"), 2, "not UTF-8"),
         ("parse in", A.encode("utf-16-le"), 1, "UTF-"),
         ("parse in", "I have 3 cats\n", 1, "--input"),
+        ("parse in", "I scored 0 points\n", 1, "--input"),
+        ("parse in", A.replace("2\t", "2\t\t"), 2, "found 11"),
+        ("parse in --beam 1024", A + toy.rows(*["a"] * 2000), 6, "narrower beam"),
+        ("train parser --beam 1024 --train in", toy.tree(*range(2000)), 1, "too long"),
+        ("train tagger --train in", toy.tree(0) + B, 3, "no UPOS"),
+        ("chunk in", "The\tDT\tB-NP\nNew York\tI-NP\n", 2, "expected 3 columns"),
         ("parse in.txt", A, 1, "--input"),
         ("parse in", "x" * 1_100_000, 1, "limit of 1,000,000 characters"),
         ("parse in", toy.rows(*["a"] * 20_001), 20_001, "limit of 20,000 words"),
@@ -130,6 +136,16 @@ def test_compressed_files(cli, suffix, codec):
 def test_chunk_files_keep_their_columns_and_document_marks(cli):
     written = cli("chunk in", {"in": "-DOCSTART- -X- -X- O\n\nNew York\tx\nsleeps\tx\n"}).out
     assert written == "-DOCSTART- -X- -X- O O\n\nNew York\tx\tB-NP\nsleeps\tx\tB-VP\n\n"
+
+
+def test_empty_chunk_columns_stay(cli):
+    assert cli("chunk in", {"in": "The\t\tx\ndog\ty\tz\n"}).out == "The\t\tx\tB-NP\ndog\ty\tz\tI-NP\n\n"
+
+
+@pytest.mark.parametrize("content", ["#\t#\t0\tROOT\n5\tCD\t1\tNMOD\n", "1\tLS\t0\tROOT\n", "a DT 2 X\nb NN 0 ROOT\n"])
+def test_penn2malt_that_looks_like_something_else(cli, content):
+    assert '"UAS": 100.0' in cli("evaluate in in --json", {"in": content}).out
+    assert '"F1": 100.0' in cli("evaluate in in --json", {"in": "Hi UH _ O\ndog NN _ B-NP\n"}).out
 
 
 def test_all_chunk_schemes_read_alike():
@@ -183,7 +199,13 @@ def test_vector_files(tmp_path, name, content):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("2 2\na 1 2\nb 1\n", "line 3"), ("3 2\na 1 2\n", "2 vectors short"), ("a 1 nan\n", "line 1"), ("", "no vectors")],
+    [
+        ("2 2\na 1 2\nb 1\n", "line 3"),
+        ("3 2\na 1 2\n", "2 vectors short"),
+        ("a 1 nan\n", "line 1"),
+        ("2 1\na 1\nb 1e-3 2\n", "line 3"),
+        ("", "no vectors"),
+    ],
 )
 def test_bad_vector_files(tmp_path, content, message):
     (tmp_path / "v").write_text(content)

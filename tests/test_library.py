@@ -171,7 +171,7 @@ def test_impossible_constraints_are_named(en, arcs, message):
         (lambda nlp: nlp(["Dogs"]), TypeError, "nlp.parse"),
         (lambda nlp: nlp("a\udfff"), ValueError, "lone surrogate at index 1"),
         (lambda nlp: nlp.pipe("Dogs bark"), TypeError, "iterable of texts"),
-        (lambda nlp: list(nlp.pipe([None])), TypeError, "each item"),
+        (lambda nlp: list(nlp.pipe([None])), TypeError, "index 0. Each item"),
         (lambda nlp: nlp.chunk(["a"]), beamparse.ModelError, "needs a chunker"),
         (lambda nlp: beamparse.load("nowhere"), beamparse.ModelError, "en-chunk"),
     ],
@@ -199,3 +199,12 @@ def test_inference_imports_no_thinc_and_leaves_blas_alone():
 def test_word_lists_make_valid_conllu_with_an_id(en, validate):
     assert toy.word_rows(en.parse(["a\tb", "c\n"]).to_conllu())[0][1] == "a b"
     validate(en.parse(WORDS).to_conllu(sent_id="x"))
+    assert en.parse(WORDS).to_conllu(sent_id=0).startswith("# sent_id = 0\n")
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_results_before_a_bad_item_are_given(en, threads):
+    results = en.pipe([["a"], "b", ["c", 3]], threads=threads)
+    assert [next(results).text, next(results).text] == ["a", "b"]
+    with pytest.raises(TypeError, match="index 2"):
+        next(results)

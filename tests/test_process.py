@@ -42,16 +42,16 @@ def test_a_result_comes_without_more_input_and_ctrl_c_is_quiet(arguments, sent):
         assert (process.wait(PATIENCE), process.stderr.read()) == (130, b"")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", None)])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_kill_leaves_the_old_output(tmp_path, stop):
     (tmp_path / "out").write_text("old")
     with started("parse", "-o", tmp_path / "out") as process:
         # More than a pipe holds, so the command is well under way when the write returns.
         os.write(process.stdin.fileno(), SENTENCE.encode() * 20_000)
-        process.send_signal(stop)
+        process.send_signal(getattr(signal, stop))
         assert process.wait(PATIENCE) != 0
     assert (tmp_path / "out").read_text() == "old"
-    assert stop == signal.SIGKILL or os.listdir(tmp_path) == ["out"]
+    assert stop == "SIGKILL" or os.listdir(tmp_path) == ["out"]
 
 
 def test_head_ends_quietly(tmp_path):
@@ -104,6 +104,16 @@ def test_devices_pipes_and_links_are_written_through(cli):
     assert received == [expected] == [Path("real").read_text()]
     assert Path("link").is_symlink()
     assert Path("real").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_open_file_is_appended_to_and_a_closed_one_is_an_error(tmp_path):
+    (tmp_path / "log").write_text("old\n")
+    for command, status in (("-o /dev/fd/3 3>>log", 0), ("-o out >&-", 0), (">&-", 1)):
+        done = subprocess.run(
+            f"beamparse parse {command}", shell=True, cwd=tmp_path, input=SENTENCE, text=True, stderr=PIPE
+        )
+        assert (done.returncode, "Traceback" in done.stderr) == (status, False)
+    assert (tmp_path / "log").read_text() == "old\n" + (tmp_path / "out").read_text()
 
 
 def test_threads_give_the_same_bytes(cli):

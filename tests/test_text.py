@@ -154,3 +154,9 @@ def test_decomposed_accents_parse_like_composed_ones(en):
     words = ["Her", "fiancé", "sent", "a", "résumé", "to", "the", "café"]
     composed, decomposed = (en.parse([normalize(form, word) for word in words], nbest=2) for form in ("NFC", "NFD"))
     assert [sentence.probability for sentence in composed] == [sentence.probability for sentence in decomposed]
+
+
+def test_marks_addresses_and_gaps_that_should_split_nothing(en):
+    assert en("\ufeffSee https://example.org/Köln/café?a=1.").words[0].form == "See"
+    assert en("See https://example.org/Köln/café?a=1.").words[1].form == "https://example.org/Köln/café?a=1"
+    assert [s.text for s in en("The ferry left." + " " * 10_000 + "Next.")] == ["The ferry left.", "Next."]

@@ -23,7 +23,7 @@ def _chunked(model: Model, options: Namespace, block: list[Rows]) -> str:
     sentences = [rows.fields if rows.has_words else [] for rows in block]
     request = Request(options.beam, options.confidence)
     if model.components["chunker"].spec.hint_column:
-        request = request._replace(tags={"xpos": [(*row, "_")[1] for rows in sentences for row in rows]})
+        request = request._replace(tags={"xpos": [tag for rows in block if rows.has_words for tag in rows.tags()]})
     analysis = model.analyser.best(Batch.of([[row[0] for row in rows] for rows in sentences]), request)
     lines: list[str] = []
     for rows, start, words in zip(block, analysis.batch.bounds.tolist(), sentences, strict=False):

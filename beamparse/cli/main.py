@@ -25,7 +25,6 @@ def run(arguments: list[str]) -> int:
             # These commands do no matrix products in numpy, so its thread pool would only slow their start.
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         getattr(import_module(f".{options.module}", __package__), options.command)(options)
-        sys.stdout.flush()
         return 0
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -45,9 +44,12 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     # Unwinding removes a partly written output.
-    signal.signal(signal.SIGTERM, _terminate)
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
     status = run(sys.argv[1:])
-    with suppress(OSError, KeyboardInterrupt):
+    # A closed standard stream is None.
+    with suppress(AttributeError, OSError, KeyboardInterrupt):
         sys.stdout.flush()
         sys.stderr.flush()
     if status:

@@ -10,7 +10,7 @@ from .. import limits
 from ..analysis import Request
 from ..component import Batch
 from ..constraints import ConstraintError, Constraints
-from ..errors import InputError, ModelError
+from ..errors import InputError, ModelError, SearchLimitError
 from ..formats import conllu
 from ..formats._table import Table
 from ..formats.columns import CONLL, Block, column_blocks, read_heads, sniff, word_lines
@@ -79,7 +79,12 @@ class Parsing:
                 self.numbered += len(sentences)
 
     def parse_columns(self, block: Block, file_number: int) -> str:
-        return self.fill(block.table(), file_number)
+        table = block.table()
+        try:
+            return self.fill(table, file_number)
+        except SearchLimitError as error:
+            longest = table.bounds[(table.bounds[1:] - table.bounds[:-1]).argmax()]
+            raise InputError(table.source, word_lines(table)[longest], str(error)) from None
 
     def parse_text(self, passages: list[Passage], first_number: int) -> str:
         found = self.model.segmenter([passage.text for passage in passages])

@@ -23,6 +23,7 @@ def _print(lines: Iterator[str] | list[str], path: str | None = None) -> None:
 def evaluate(options: Namespace) -> None:
     if options.gold == options.system == "-":
         raise BeamparseError("only one of the two files can be standard input")
+    check_output(None, [options.gold, options.system])
     gold, system = list(read_annotated(options.gold)), list(read_annotated(options.system))
     of_chunks = {"chunk" in examples[0].columns for examples in (gold, system) if examples}
     if len(of_chunks) > 1:

@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import torch
 import transformers
 from tqdm import tqdm
 
+from .. import model_file
 from ..errors import BeamparseError
 from ..example import word_count
 from ..formats.corpus import read_annotated
@@ -47,9 +49,13 @@ def distill(
 ) -> Model:
     """The arguments are those of `beamparse distill`. A treebank gives a pipeline, and a chunk file a chunker."""
     inputs = [path for path in (train, dev, vectors, *text) if path]
-    if "-" in inputs:
-        raise BeamparseError("distill reads its files more than once, so none can be standard input")
-    check_output(output, inputs)
+    for path in inputs:
+        if not Path(path).is_file():
+            raise BeamparseError(
+                f"{path} is not a file; distill reads its inputs more than once, so none can be a pipe"
+            )
+    check_output(output, [*inputs, model_file.locate(segmenter)])
+    json.dumps(card)
     first = next(read_annotated(train), None)
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
@@ -57,16 +63,29 @@ def distill(
     gold_words = word_count(data.gold)
     teacher_epochs = teacher_epochs or min(20, max(3, math.ceil(TEACHER_WORDS / gold_words)))
     stages = Stages(Path(work or f"{output}.work"), data, teacher, teacher_epochs, seed)
-    stages.claim([train, *text])
+    stages.claim([train, *text, *([model_file.locate(segmenter)] if task == "chunker" else [])])
     splitter = load(segmenter).segmenter if task == "chunker" else stages.segmenter()
     labelled = [example for shard in stages.labels(text, splitter, words) for example in read_annotated(shard)]
     if not labelled:
         raise BeamparseError("the --text files hold no text that the teacher can read")
     data = replace(data, model_labelled=labelled, vectors=starting_vectors)
-    run = Run(epochs=epochs, seed=seed, resume=True, checkpoints=stages.folder / f"student-{words}-{epochs}")
+    run = Run(
+        epochs=epochs,
+        seed=seed,
+        resume=True,
+        checkpoints=stages.folder / f"student-{words}-{epochs}-{_checksum(inputs):08x}",
+    )
     sources = ", ".join(Path(path).name for path in text)
     facts = {"teacher": teacher, "model-labelled text": f"{word_count(labelled):,} words of {sources}"}
     return run.finish(run.components(task, data), data, (card or {}) | facts, output)
+
+
+def _checksum(paths: Sequence[PathLike]) -> int:
+    total = 0
+    for path in paths:
+        for piece in chain(read_bytes(path), [b"\0"]):
+            total = zlib.crc32(piece, total)
+    return total
 
 
 @dataclass
@@ -79,14 +98,10 @@ class Stages:
 
     def claim(self, inputs: list[PathLike]) -> None:
         """Make sure that what the folder holds was made from these same inputs."""
-        checksums = []
-        for path in inputs:
-            checksums.append(0)
-            for piece in read_bytes(path):
-                checksums[-1] = zlib.crc32(piece, checksums[-1])
-        wanted = json.dumps([checksums, self.teacher_name, self.teacher_epochs, self.seed]).encode()
+        wanted = json.dumps([_checksum(inputs), self.teacher_name, self.teacher_epochs, self.seed]).encode()
         record = self.folder / "inputs.json"
-        if (self.folder / "teacher.state").exists() and record.exists() and record.read_bytes() != wanted:
+        has_work = (self.folder / "teacher.state").exists() or any(self.folder.glob("labelled-*"))
+        if has_work and record.exists() and record.read_bytes() != wanted:
             raise BeamparseError(f"{self.folder} holds work from other inputs: delete it, or name another with --work")
         self.folder.mkdir(parents=True, exist_ok=True)
         if not record.exists() or record.read_bytes() != wanted:

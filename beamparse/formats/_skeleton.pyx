@@ -6,9 +6,11 @@ from .._strings cimport Span, Strings, Writer, is_space
 
 import numpy as np
 
-# A token lies between START and END. The white space from BEFORE and up to AFTER belongs to it.
+# A token lies between START and END, and stands for SIZE words. The white space from BEFORE and up to AFTER is its.
 cdef enum:
     BEFORE, START, END, AFTER, SIZE
+
+TOKEN_COLUMNS = (<int>BEFORE, <int>START, <int>END, <int>AFTER, <int>SIZE)
 
 cdef const char* HEX = "0123456789ABCDEF"
 

@@ -21,7 +21,7 @@ cdef enum:
 cdef enum:
     COMMENT, WORD, RANGE, EMPTY_NODE
 
-cdef int MOST_WORDS = limits.SENTENCE_WORDS
+cdef int MOST_WORDS = limits.SENTENCE_WORDS, MOST_IN_RANGE = limits.TOKEN_WORDS
 cdef int[4] MALT_COLUMNS = [FORM, XPOS, HEAD, DEPREL]
 
 
@@ -84,6 +84,7 @@ cdef class Table:
     cdef Row* rows
     cdef int row_count, word_count
     cdef long long first_line
+    cdef bint padded_with_tabs
 
     def __init__(self, str text not None, str source not None, long long first_line=1, int width=COLUMN_COUNT):
         if width not in (4, COLUMN_COUNT):
@@ -162,8 +163,10 @@ cdef class Table:
                 found = count = split(chars, line, c' ', 1, cells)
                 if count > self.width:
                     count = split(chars, line, c' ', 2, cells)
-            elif count > self.width:
+            elif count > self.width + 1 or (count > self.width and self.padded_with_tabs):
+                # A lone extra tab is more likely a stray column.
                 count = split(chars, line, c'\t', 1, cells)
+                self.padded_with_tabs = True
         if count != self.width:
             self.fail(row.line, "expected {} tab-separated columns, found {}", self.width, found)
         for i in range(self.width):
@@ -198,6 +201,8 @@ cdef class Table:
             self.fail(row.line, "expected ID {}, found {}", words + 1, first)
         elif second < first:
             self.fail(row.line, "the range ends before it starts")
+        elif second - first >= MOST_IN_RANGE:
+            self.fail(row.line, "the range is longer than the limit of {} words", MOST_IN_RANGE)
         return second
 
     def column(self, str name, bint all_rows=False):

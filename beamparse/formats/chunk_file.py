@@ -20,9 +20,13 @@ class Rows(NamedTuple):
     def has_words(self) -> bool:
         return self.fields[0][0] != DOCUMENT_START
 
+    def tags(self) -> list[str]:
+        """The second column."""
+        return [next(filter(None, row[1:]), "_") for row in self.fields]
+
 
 def chunk_blocks(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[list[Rows]]:
-    width = 0
+    width = filled = 0
     for text, first_line in blocks:
         block: list[Rows] = []
         fields: list[list[str]] = []
@@ -34,15 +38,14 @@ def chunk_blocks(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[lis
             separator = "\t" if "\t" in line else " "
             row = line.split(separator)
             if separator == "\t" or "" in row:
-                row = [stripped for field in row if (stripped := field.strip(" "))]
-                if len(row) != width and len(spaced := " ".join(row).split(" ")) == width:
-                    row = spaced
+                row = [field.strip(" ") for field in row if field or separator == "\t"]
             if row[0] == DOCUMENT_START:
                 block.append(Rows([row], number, separator))
                 fields = []
                 continue
-            width = width or len(row)
-            if len(row) != width:
+            # Two tabs in a row are either an empty field or padding, so either count may match the first row's.
+            width, filled = width or len(row), filled or len(row) - row.count("")
+            if len(row) != width and len(row) - row.count("") != filled:
                 raise InputError(source, number, f"expected {width} columns, as in the first row, found {len(row)}")
             if not fields:
                 block.append(Rows(fields, number, separator))

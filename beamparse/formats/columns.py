@@ -9,6 +9,7 @@ from ..errors import InputError
 from ._table import ROW_KINDS, Table
 
 CONLL, MALT = 10, 4
+SNIFFED_ROWS = 50
 COMMENT, WORD, RANGE = (ROW_KINDS.index(kind) for kind in ("comment", "word", "range"))
 ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
 NUMBER = re.compile(r"[0-9]{1,9}")
@@ -26,32 +27,33 @@ class Block(NamedTuple):
         return Table(*self)
 
 
-def first_rows(text: str) -> list[list[str]]:
-    """The fields of the first rows that are not comments. In Penn2Malt, # is a word."""
+def first_rows(text: str, comments: bool = False) -> list[list[str]]:
+    """The fields of the first sentence's first rows."""
     lines = (match[0].strip().lstrip("\ufeff") for match in re.finditer(r"[^\n]*\n|[^\n]+", text))
     rows = (line.split("\t") if "\t" in line else line.split() for line in lines)
     for row in rows:
-        if row and not row[0].startswith("#"):
-            return [row, *islice(takewhile(bool, rows), 50)]
+        if row and (comments or not row[0].startswith("#")):
+            return [row, *islice(takewhile(bool, rows), SNIFFED_ROWS)]
     return []
 
 
 def sniff(text: str) -> int | None:
     """The number of columns that the first sentence has as CoNLL or Penn2Malt, if it is either."""
     rows = first_rows(text)
-    if not rows:
-        return None
-    ids = [row[0] for row in rows]
-    if len(rows[0]) >= CONLL and ROW_ID.fullmatch(ids[0]):
+    if rows and len(rows[0]) >= CONLL and ROW_ID.fullmatch(rows[0][0]):
         filled = [field.strip() for field in rows[0] if field.strip()]
         # Prose may start with a number too.
         if "_" in filled or "" in rows[0] or (len(filled) == CONLL and NUMBER.fullmatch(filled[6])):
             return CONLL
-    counted = ids == [str(number) for number in range(1, len(ids) + 1)]
+    # In Penn2Malt, # is a word.
+    rows = first_rows(text, comments=True)
     heads = [row[2].strip() if len(row) >= MALT else "" for row in rows]
-    if len(rows[0]) == MALT and not counted and (heads[0] == "_" or NUMBER.fullmatch(heads[0])):
-        return MALT if "_" in heads or "0" in heads or len(rows) > 50 else None
-    return None
+    if not rows or len(rows[0]) != MALT or not (heads[0] == "_" or NUMBER.fullmatch(heads[0])):
+        return None
+    if "\t" not in text and (len(rows) == 1 or len(rows[1]) != MALT):
+        return None
+    is_cut_conll = all(row[0] == str(number) for number, row in enumerate(rows, 1))
+    return MALT if "0" in heads or (not is_cut_conll and ("_" in heads or len(rows) > SNIFFED_ROWS)) else None
 
 
 def peek(blocks: Iterator[tuple[str, int]]) -> tuple[str, int, Iterator[tuple[str, int]]]:

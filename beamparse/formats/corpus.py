@@ -1,6 +1,7 @@
 """Read annotated files whole, for training, scoring and drawing."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from sys import intern
 
@@ -15,12 +16,16 @@ from .chunk_file import chunk_blocks
 from .columns import COMMENT, RANGE, WORD, column_blocks, first_rows, peek, read_heads, sniff, word_lines
 from .streams import PathLike, read_blocks, source_name
 
+# A large corpus repeats its tokens, and sharing them saves most of its memory.
+_shared_token = lru_cache(1 << 17)(Token)
+
 
 def read_annotated(path: PathLike) -> Iterator[Example]:
     """Trees or chunks, whichever the file holds. It is read once, so it may be a pipe."""
     text, _, blocks = peek(read_blocks(path))
     rows = first_rows(text)
-    if rows and sniff(text) is None and not (rows[0][0] == "1" and len(rows[0]) > 4 and not chunks.is_tag(rows[0][-1])):
+    is_columns = sniff(text) or (rows and rows[0][0] == "1" and len(rows[0]) > 4)
+    if rows and (not is_columns or all(chunks.is_tag(row[-1].strip()) for row in rows)):
         return _chunked(source_name(path), blocks)
     return _treebank(source_name(path), blocks, need_trees=False)
 
@@ -60,7 +65,7 @@ def _table_examples(table: Table, need_trees: bool) -> Iterator[Example]:
             columns["deprel"] = cells["deprel"][start:end]
         if "Confidence=" in word_notes[start]:
             columns["confidence"] = [
-                note.partition("Confidence=")[2].partition("|")[0] for note in word_notes[start:end]
+                intern(note.partition("Confidence=")[2].partition("|")[0]) for note in word_notes[start:end]
             ]
         _read_surface(example, rows[first_row:last_row])
         yield example
@@ -78,7 +83,7 @@ def _read_surface(example: Example, rows: list[tuple[int, str, str, str]]) -> No
         elif kind in (WORD, RANGE):
             first, _, last = row_id.partition("-")
             covered = int(last) - int(first) + 1 if last else 0
-            tokens.append(Token(intern(form), covered or 1, "SpaceAfter=No" not in notes))
+            tokens.append(_shared_token(form, covered or 1, "SpaceAfter=No" not in notes))
     if text is not None and all(token.space_after for token in tokens):
         tokens = _spaced_as_in(text, tokens)
     if text is not None or any(token.size > 1 or not token.space_after for token in tokens):
@@ -94,7 +99,7 @@ def _spaced_as_in(text: str, tokens: list[Token]) -> list[Token]:
         if not text.startswith(token.form, at):
             return tokens
         at += len(token.form)
-        spaced.append(Token(token.form, token.size, not text[at : at + 1].strip()))
+        spaced.append(_shared_token(token.form, token.size, not text[at : at + 1].strip()))
     return spaced
 
 
@@ -106,9 +111,9 @@ def _chunked(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[Example
             for line, row in enumerate(rows.fields, rows.line):
                 if len(row) < 2 or not chunks.is_tag(row[-1]):
                     raise InputError(source, line, f"the last column, {row[-1][:40]!r}, is no chunk tag like B-NP or O")
-            forms, *columns = ([intern(field) for field in column] for column in zip(*rows.fields, strict=True))
-            tags = chunks.to_iob2(chunks.from_tags(columns[-1]), len(forms))
+            forms = [intern(row[0]) for row in rows.fields]
+            tags = chunks.to_iob2(chunks.from_tags([row[-1] for row in rows.fields]), len(forms))
             example = Example(forms, {"chunk": list(map(intern, tags))}, source=source, line=rows.line)
-            if len(columns) > 1:
-                example.columns["xpos"] = columns[0]
+            if sum(map(bool, rows.fields[0])) > 2:
+                example.columns["xpos"] = list(map(intern, rows.tags()))
             yield example

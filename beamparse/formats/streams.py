@@ -5,7 +5,6 @@ import io
 import os
 import re
 import stat
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -99,6 +98,13 @@ def read_blocks(path: PathLike, by_line: bool = False) -> Iterator[tuple[str, in
         yield rest, first_line
 
 
+def descriptor_of(path: PathLike | None) -> int | None:
+    """The open file that an output names, if it does. Opening it anew would empty a file that is being appended to."""
+    name = "-" if path is None else os.fspath(path)
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,6})", name)
+    return int(numbered[1]) if numbered else {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}.get(name)
+
+
 def check_output(path: PathLike | None, inputs: Iterable[PathLike]) -> None:
     """Refuse an output that is an input too, under any name, or that could not be written."""
     target = _status("-" if path is None else path, 1)
@@ -106,11 +112,11 @@ def check_output(path: PathLike | None, inputs: Iterable[PathLike]) -> None:
         for name in inputs:
             if (source := _status(name, 0)) and os.path.samestat(source, target):
                 raise BeamparseError(f"the output is also an input ({source_name(name)}): write to another file")
-    if path is None or path == "-":
+    if path is None or descriptor_of(path) is not None:
         return
     if (target and stat.S_ISDIR(target.st_mode)) or os.fspath(path).endswith(("/", os.sep)) or not os.fspath(path):
         raise BeamparseError(f"cannot write {os.fspath(path)!r}: name a file, not a folder")
-    folder = Path(path).resolve().parent
+    folder = Path(os.path.realpath(path)).parent
     if not target and not folder.is_dir():
         raise BeamparseError(f"cannot write {path}: there is no folder {folder}")
     if not os.access(path if target else folder, os.W_OK):
@@ -127,9 +133,9 @@ def _status(path: PathLike, descriptor: int) -> os.stat_result | None:
 @contextmanager
 def open_output(path: PathLike | None, compress: bool = True) -> Iterator[BinaryIO]:
     """A file is replaced only when the block ends well. Standard output, devices and pipes are written directly."""
-    if path is None or os.fspath(path) in ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"):
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+    if (descriptor := descriptor_of(path)) is not None:
+        with open(descriptor, "wb", closefd=False) as stream:
+            yield stream
         return
     old = _status(path, 1)
     with ExitStack() as stack:
@@ -141,7 +147,7 @@ def open_output(path: PathLike | None, compress: bool = True) -> Iterator[Binary
 
 @contextmanager
 def _replacing(path: PathLike, old: os.stat_result | None) -> Iterator[BinaryIO]:
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     partial = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.partial")
     try:
         with open(partial, "xb") as file:

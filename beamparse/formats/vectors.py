@@ -19,7 +19,8 @@ SEPARATOR = re.compile(r"[ \t]+")
 
 def read_vectors(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
     """The first `most` words and their vectors."""
-    start = next(read_bytes(path), b"")
+    # A pipe can be read only once, so it must be text.
+    start = next(read_bytes(path), b"") if Path(path).is_file() else b""
     if start.startswith(FASTTEXT_MAGIC) or BINARY.match(start):
         words, values = _read_binary(path, most, start.startswith(FASTTEXT_MAGIC))
     else:
@@ -69,7 +70,7 @@ def _text_rows(path: PathLike) -> Iterator[tuple[str, np.ndarray]]:
         fields = SEPARATOR.split(line.strip(" \t"))
         try:
             if not 0 < width < len(fields) or (
-                len(fields) > width + 1 and re.fullmatch(r"-?\d*\.\d+", fields[-width - 1])
+                len(fields) > width + 1 and re.fullmatch(r"[-+]?\d*\.?\d+(e[-+]?\d+)?", fields[-width - 1])
             ):
                 raise ValueError
             with np.errstate(over="ignore"):

@@ -46,7 +46,7 @@ cdef bint starts_with(const uint32_t* chars, int at, int end, const char* prefix
     return prefix[0] == 0
 
 
-cdef int url_end(const uint32_t* chars, int at, int end) noexcept nogil:
+cdef int url_end(const uint32_t* chars, int at, int end) except -1 nogil:
     """Where a web address that starts here ends, without the punctuation after it."""
     cdef int last = at, brackets = 0
     cdef uint32_t c
@@ -55,8 +55,11 @@ cdef int url_end(const uint32_t* chars, int at, int end) noexcept nogil:
         or starts_with(chars, at, end, "www.")
     ):
         return at
-    while at < end and c' ' < chars[at] < 127 and chars[at] not in (c'"', c'<', c'>'):
+    while at < end:
         c = chars[at]
+        # Caseless scripts run on into the next word without a space.
+        if (c <= c' ' or c in (c'"', c'<', c'>')) if c < 127 else class_of(c) not in (CASED, MARK):
+            break
         brackets += (c in (c'(', c'[')) - (c in (c')', c']'))
         if brackets < 0:
             break
@@ -64,6 +67,15 @@ cdef int url_end(const uint32_t* chars, int at, int end) noexcept nogil:
         if c not in (c'.', c',', c';', c':', c'!', c'?', c'\'', c'(', c'['):
             last = at
     return last
+
+
+cdef int after_byte_order_mark(const uint32_t* chars, Span passage) noexcept nogil:
+    """A mark before a passage's first word counts as white space."""
+    cdef int at
+    for at in range(passage.start + 1, passage.end if chars[passage.start] == 0xFEFF else 0):
+        if not is_space(chars[at]):
+            return at
+    return passage.start
 
 
 cdef inline bint is_flag_letter(uint32_t c) noexcept nogil:
@@ -108,7 +120,7 @@ def cut_units(Strings passages not None, run_classes):
     with nogil:
         for index in range(passages.count):
             passage = passages.span[index]
-            at = passage.start
+            at = after_byte_order_mark(chars, passage)
             while at < passage.end:
                 if class_of(chars[at]) == SPACE:
                     at += 1

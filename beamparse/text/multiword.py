@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LONGEST_CLITIC = 12
 
@@ -14,7 +14,7 @@ def _key(token: str) -> str:
 
 @dataclass
 class Expander:
-    # Whole tokens seen in training, and their words.
+    # The tokens of the training data that the clitics do not explain, and their words.
     known: dict[str, list[str]]
     # For other tokens: the words that are split off one end, keyed by their spelling.
     clitics: dict[str, list[str]]
@@ -35,7 +35,8 @@ class Expander:
         starts = {"".join(w[:-1]): w[:-1] for token, w in known.items() if token.startswith("".join(w[:-1]))}
         # Clitics are a closed class, so they are at the end with fewer spellings.
         clitics_lead = 0 < len(starts) < len(ends)
-        return Expander(known, starts if clitics_lead else ends, clitics_lead)
+        by_rule = Expander({}, starts if clitics_lead else ends, clitics_lead)
+        return replace(by_rule, known={token: words for token, words in known.items() if by_rule(token) != words})
 
     def __call__(self, token: str) -> list[str]:
         key = _key(token)

@@ -6,16 +6,17 @@ from itertools import accumulate
 
 import numpy as np
 
+from .. import limits
 from .._strings import Strings
 from ..component import ACTION, Batch, Component
+from ..formats._skeleton import TOKEN_COLUMNS
 from ._units import cut_units
 from .multiword import Expander
 
 JOIN, WORD, MULTIWORD, LAST_WORD, LAST_MULTIWORD = range(5)
 LABELS = ["join", "word", "multiword", "last word", "last multiword"]
 SPACE_AFTER = 1
-# A token lies between START and END, and stands for SIZE words. The white space from BEFORE and up to AFTER is its.
-BEFORE, START, END, AFTER, SIZE = range(5)
+BEFORE, START, END, AFTER, SIZE = TOKEN_COLUMNS
 CUT_WINDOW = 1500
 
 
@@ -84,7 +85,7 @@ class Segmenter:
         for index, (start, end) in zip(multiword.tolist(), tokens[multiword, START : END + 1].tolist(), strict=True):
             token = text[start:end]
             words = self.expand(token)
-            if len(words) < 2 or len(words) > 2 * len(token) or len(token.split()) > 1:
+            if len(words) < 2 or len(words) > min(2 * len(token), limits.TOKEN_WORDS) or len(token.split()) > 1:
                 continue
             tokens[index, SIZE] = len(words)
             if "".join(words) == token:
@@ -105,9 +106,10 @@ class Segmenter:
 
     def find_cut(self, text: str) -> int:
         """Where to end the first part of an overlong paragraph: before its last sentence, or else its last token."""
+        if text[-CUT_WINDOW:].isspace():
+            return len(text)
         for start in (len(text) - CUT_WINDOW, 0):
-            if not text[start:].isspace():
-                found = self([text[start:]])
-                if len(found.token_bounds) > 2:
-                    return start + int(found.tokens[found.token_bounds[-2], START])
+            found = self([text[start:]])
+            if len(found.token_bounds) > 2:
+                return start + int(found.tokens[found.token_bounds[-2], START])
         return int(found.tokens[-1, START]) or len(text)

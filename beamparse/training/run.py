@@ -1,5 +1,6 @@
 """Train a whole model: check the request, read the data, and train each component in turn."""
 
+import json
 import math
 import os
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from ..component import Batch, Component
 from ..errors import BeamparseError
 from ..example import Example, word_count
 from ..formats.corpus import read_chunked, read_treebank
-from ..formats.streams import PathLike, check_output, source_name
+from ..formats.streams import PathLike, check_output, descriptor_of, source_name
 from ..model import Model, load
 from ..scoring import Scores
 from . import settings as defaults
@@ -57,6 +58,9 @@ def train(
     """
     run = Run(preset, objective, scorer, beam, epochs, seed, resume, jackknife)
     run.check(task)
+    json.dumps(card)
+    if vectors and (init or task == "segmenter" or scorer == "perceptron"):
+        raise BeamparseError("vectors start a new network's word embeddings: not a segmenter, a perceptron or --init")
     inputs = [path for path in (train, dev, vectors, init and model_file.locate(init)) if path]
     run.checkpoints = checkpoint_folder(output, inputs)
     run.start = load(init) if init else None
@@ -69,8 +73,8 @@ def checkpoint_folder(output: PathLike | None, inputs: Sequence[PathLike]) -> Pa
     if output is None:
         return None
     check_output(output, inputs)
-    is_stream = output == "-" or (os.path.exists(output) and not os.path.isfile(output))
-    return None if is_stream or os.fspath(output).startswith("/dev/std") else Path(f"{os.fspath(output)}.checkpoint")
+    is_stream = descriptor_of(output) is not None or (os.path.exists(output) and not os.path.isfile(output))
+    return None if is_stream else Path(f"{os.fspath(output)}.checkpoint")
 
 
 def read_examples(task: str, path: PathLike) -> list[Example]:
@@ -118,13 +122,14 @@ class Run:
 
     def settings(self, name: str, data: Data) -> Settings:
         words = word_count(data.gold)
-        is_main = name != "segmenter" or self.scorer == "neural"
-        chosen = defaults.for_data(name, words, self.preset, self.scorer if is_main else "neural")
+        chosen = defaults.for_data(name, words, self.preset, "neural" if name == "segmenter" else self.scorer)
         if data.model_labelled:
             chosen = defaults.for_distilling(name, words, word_count(data.model_labelled))
         if self.start and name in self.start.components:
             if self.start.components[name].spec.templates or self.scorer == "perceptron":
                 raise BeamparseError("a perceptron cannot be fine-tuned: train it anew on all the data")
+            if self.preset and name != "segmenter" and not self.start.components[name].spec.hint_column:
+                raise BeamparseError("the model to start from is not of the paper's kind: leave out the preset")
             chosen = transfer.fine_tuning(self.start.components[name], chosen)
         local, global_ = chosen.local_epochs, chosen.global_epochs
         if self.objective == "local":
@@ -161,14 +166,17 @@ class Run:
 
     def task(self, name: str, data: Data) -> Task:
         start = self.start.components.get(name) if self.start else None
-        return TASKS[name]([*data.gold, *data.model_labelled], self.settings(name, data), start)
+        task: Task = TASKS[name]([*data.gold, *data.model_labelled], self.settings(name, data), start)
+        for example in (*data.gold, *data.dev):
+            task.check(example)
+        return task
 
     def fit(self, task: Task, data: Data, label: str = "") -> Component:
         share = task.settings.informal_share
         if share:
             gold = [*data.gold, *informal_copies(data.gold, share, self.seed)]
             data = replace(data, gold=gold, model_labelled=partly_informal(data.model_labelled, share, self.seed))
-        if not any(name == "lower" for name, _, _ in task.spec.attributes) or task.name == "segmenter" or task.start:
+        if task.name == "segmenter" or task.start:
             data = replace(data, vectors=None)
         checkpoint = None
         if self.checkpoints:

@@ -38,10 +38,12 @@ class Segmenting(Task):
         if start:
             old, new = start.spec.segmenting, self.spec.segmenting["multiword"]
             merged = {"known": old["multiword"]["known"] | new["known"]}
+            if new["clitics_lead"] == old["multiword"]["clitics_lead"]:
+                merged["clitics"] = old["multiword"]["clitics"] | new["clitics"]
             self.spec.segmenting = {
                 "runs": old["runs"],
                 "spaced_words": spaced_words or old["spaced_words"],
-                "multiword": (old["multiword"] if old["multiword"]["known"] else new) | merged,
+                "multiword": (old["multiword"] if old["multiword"]["clitics"] else new) | merged,
             }
 
     def _passages(self, examples: Sequence[Example]) -> list[list[Example]]:

@@ -169,8 +169,13 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
 def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
     """Much data needs few passes and no dropout. Gold is repeated until it is a tenth of each pass."""
     settings = for_data(task, gold_words + labelled_words)
+    local_epochs, global_epochs = {"parser": (8, 2), "chunker": (5, 1), "segmenter": (2, 1)}[task]
     return replace(
         settings,
+        local_epochs=local_epochs,
+        global_epochs=global_epochs,
+        batch_words=min(3000, max(50, (gold_words + labelled_words) // 700)),
+        global_batch_words=min(3000, max(100, (gold_words + labelled_words) // 700)),
         gold_repeats=max(1, round(labelled_words / gold_words / 10)),
         global_labelled_words=labelled_words,
         dropout=0.0,
@@ -178,5 +183,5 @@ def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
         rate=0.016,
         decay=0.02,
         word_dropout=0.05,
-        informal_share=0.1,
+        informal_share=0.03 if task == "segmenter" else 0.1,
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis import Analysis
 from ..component import Component
+from ..errors import InputError
 from ..example import Example
 from ..scoring import Scores, score_trees
 from .settings import Settings
@@ -24,6 +25,11 @@ class Tagging(Task):
         self.goal = column.upper()
         self.set_actions((action for example in examples for action in self.oracle(example)), ["tag"])
         self.learn_lemmas(examples)
+
+    def check(self, example: Example) -> None:
+        super().check(example)
+        if "_" in example.columns.get(self.spec.column, "_"):
+            raise InputError(example.source, example.line, f"a word of this sentence has no {self.goal}")
 
     def oracle(self, example: Example) -> Iterator[Action]:
         return (("tag", tag) for tag in example.columns.get(self.spec.column) or ["_"] * len(example.forms))

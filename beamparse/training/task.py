@@ -9,7 +9,7 @@ import numpy as np
 from .. import chunks, limits
 from ..analysis import Analyser, Analysis, Request
 from ..component import Arrays, Batch, Component
-from ..errors import BeamparseError
+from ..errors import BeamparseError, InputError
 from ..example import Example
 from ..scoring import Scores
 from ..spec import TAG_COLUMNS, Spec
@@ -90,6 +90,12 @@ class Task:
             tags = self.spec.labels() if self.spec.column == "upos" else self.spec.taggers.get("upos", [])
             rules, self.spec.lemma_guesses, self.extras = lemma_rules.learn(examples, tags, self.start)
             self.spec.lemma_rules = [list(rule) for rule in rules]
+
+    def check(self, example: Example) -> None:
+        """Refuse now what would fail or mislead in the middle of training."""
+        if 2 * len(example.forms) * self.settings.beam > limits.SEARCH_STATES:
+            cause = f"the sentence is too long for a beam of {self.settings.beam:,}"
+            raise InputError(example.source, example.line, cause)
 
     def oracle(self, example: Example) -> Iterable[Action]:
         """Define this and `compare` for a task over given words, or else `answers` and `score`."""
