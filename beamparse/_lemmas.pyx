@@ -24,8 +24,18 @@ cdef inline uint32_t lexicon_key(Strings forms, int index, int tag) noexcept nog
     return <uint32_t>mix(hash64(<void*>(forms.chars + span.start), (span.end - span.start) * sizeof(uint32_t), 0), tag)
 
 
+cdef inline uint32_t casing_key(Strings forms, int index, int tag) noexcept nogil:
+    """The same for all words of one tag that have a first capital or not, and later capitals or not."""
+    cdef Span span = forms.span[index]
+    cdef int i, capitals = 0
+    for i in range(span.start, span.end):
+        capitals |= (to_lower(forms.chars[i]) != forms.chars[i]) << (i > span.start)
+    return <uint32_t>mix(mix(1, capitals + 2), tag)
+
+
 def lexicon_keys(Strings forms not None, tags):
-    return np.array([lexicon_key(forms, i, tags[i]) for i in range(forms.count)], np.uint32)
+    """For each word, the key of its own entry, and that of the entry for the casing of words like it."""
+    return [(lexicon_key(forms, i, tags[i]), casing_key(forms, i, tags[i])) for i in range(forms.count)]
 
 
 cdef inline uint32_t recase(const uint32_t* word, int i, int casing) noexcept nogil:
@@ -34,7 +44,10 @@ cdef inline uint32_t recase(const uint32_t* word, int i, int casing) noexcept no
 
 @cython.final
 cdef class Lemmatizer:
-    """A lexicon gives the rule for a form and tag that training saw with one lemma. The network guesses the rest."""
+    """A lexicon gives the rule for a form and tag that training saw with one lemma.
+
+    For other words the network guesses a rule, and the lexicon may say how words of that tag and shape are cased.
+    """
     cdef Strings affixes
     cdef Attributes lexicon
     cdef const int32_t* casings
@@ -54,6 +67,10 @@ cdef class Lemmatizer:
         self.entries = <const int32_t*>keep(self.owned, entries, np.int32)
         self.lexicon = Attributes(["form"], keys)
 
+    cdef int entry(self, uint32_t key, int otherwise) noexcept nogil:
+        self.lexicon.look_up(&key, 1)
+        return self.entries[key - 1] if key else otherwise
+
     cdef bint matches(self, const uint32_t* word, int at, int casing, Span affix) noexcept nogil:
         cdef int i
         for i in range(affix.end - affix.start):
@@ -61,10 +78,10 @@ cdef class Lemmatizer:
                 return False
         return True
 
-    cdef int rewrite(self, const uint32_t* word, int length, int rule, Writer out) except -1 nogil:
+    cdef int rewrite(self, const uint32_t* word, int length, int rule, int casing, Writer out) except -1 nogil:
         """A rule whose affixes the word lacks changes only its case."""
         cdef const Span* parts = self.affixes.span + rule * PARTS
-        cdef int casing = self.casings[rule], i
+        cdef int i
         cdef int start = parts[OLD_START].end - parts[OLD_START].start
         cdef int end = length - (parts[OLD_END].end - parts[OLD_END].start)
         cdef bint adds = parts[NEW_START].start < parts[NEW_START].end or parts[NEW_END].start < parts[NEW_END].end
@@ -87,16 +104,17 @@ cdef class Lemmatizer:
         spans = np.empty((forms.count, 2), np.int32)
         cdef int32_t[:, ::1] view = spans
         cdef Writer out = Writer()
-        cdef uint32_t row
-        cdef int i
+        cdef int i, rule, casing_rule
         with nogil:
             for i in range(forms.count):
-                row = lexicon_key(forms, i, tags[i])
-                self.lexicon.look_up(&row, 1)
+                rule = casing_rule = self.entry(lexicon_key(forms, i, tags[i]), -1)
+                if rule < 0:
+                    rule = min(max(guesses[i], 0), self.rule_count - 1)
+                    casing_rule = self.entry(casing_key(forms, i, tags[i]), rule)
                 view[i, 0] = out.length
                 self.rewrite(
                     forms.chars + forms.span[i].start, forms.span[i].end - forms.span[i].start,
-                    self.entries[row - 1] if row else min(max(guesses[i], 0), self.rule_count - 1), out,
+                    rule, self.casings[casing_rule], out,
                 )
                 view[i, 1] = out.length
         return Strings(out.text(), spans)

@@ -17,7 +17,7 @@ for name; do
   case $name in
     en)
       beamparse distill --train "$data/en_ewt/train.conllu" --dev "$data/en_ewt/dev.conllu" \
-        --text "$data"/raw/{wikipedia,chat,speeches}.txt.xz --words 4300000 --teacher FacebookAI/roberta-base \
+        --text "$data"/raw/{wikipedia,chat,speeches}.txt.xz --words 3900000 --teacher FacebookAI/roberta-base \
         --work "$work/en.work" --card "$bin/cards/en.json" -o "$models/en.beamparse"
       ;;
     en-chunk)
@@ -26,7 +26,7 @@ for name; do
         "$data/conll2000/train.txt"
       beamparse distill --train "$work/chunks-train.txt" --dev "$work/chunks-dev.txt" \
         --text "$data"/raw/{wikipedia,speeches}.txt.xz --words 1500000 --teacher FacebookAI/roberta-base \
-        --teacher-epochs 4 --segmenter "$work/en.work/segmenter.beamparse" \
+        --teacher-epochs 4 --init "$models/en.beamparse" --segmenter "$work/en.work/segmenter.beamparse" \
         --work "$work/en-chunk.work" --card "$bin/cards/en-chunk.json" -o "$models/en-chunk.beamparse"
       ;;
     zh)

@@ -128,6 +128,13 @@ def test_fine_tuning_the_bundled_model_does_not_wreck_it(data, en):
     assert tuned.parse(words).column("lemma") == en.parse(words).column("lemma")
 
 
+def test_a_chunker_started_from_a_parser_knows_words_that_its_own_data_lacks(data):
+    nlp = beamparse.train("chunker", data / "train.chunks", init="en", epochs=4)
+    assert list(nlp.components) == ["chunker"]
+    found = nlp.chunk(["A", "clever", "woman", "wrote", "this", "book", "."])
+    assert [chunk[:3] for chunk in found] == [("NP", 0, 3), ("VP", 3, 4), ("NP", 4, 6)]
+
+
 def test_vectors_teach_words_that_training_lacks(cli, data):
     lines = [f"{noun}{s} 1 0" for noun in [*toy.NOUNS, "zebra"] for s in ("", "s")] + [
         f"{verb}ed 0 1" for verb in toy.VERBS

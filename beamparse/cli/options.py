@@ -46,6 +46,7 @@ def _add_training_options(parser: argparse.ArgumentParser) -> None:
     add("--epochs", type=_count(10_000), metavar="N", help="passes over the data, the last fifth of them global")
     add("--vectors", metavar="FILE", help="word2vec, GloVe or fastText vectors to start from")
     add("--seed", type=_count(2**32 - 1, 0), default=0, metavar="N", help="the same seed gives the same model")
+    add("--init", metavar="MODEL", help="fine-tune this model; a chunker may also start from a parser's encoder")
     add("--card", metavar="FILE", help="a JSON object of notes to store in the model, such as credits and licence")
 
 
@@ -98,7 +99,6 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
     add("--beam", type=_count(limits.BEAM), metavar="N", help="the width to train at, and the model's default")
     add("--jackknife", type=_count(100, 0), metavar="N", help="folds for tagging a tag-reading parser's training data")
     add("--resume", action="store_true", help="continue a run that was stopped")
-    add("--init", metavar="MODEL", help="fine-tune this model")
 
     distill = command(
         "distill", "training", "Train a small model on gold data and on text that a transformer labels.",

@@ -43,12 +43,13 @@ def distill(
     epochs: int | None = None,
     segmenter: PathLike = "en",
     vectors: PathLike | None = None,
+    init: PathLike | None = None,
     seed: int = 0,
     work: PathLike | None = None,
     card: dict[str, Any] | None = None,
 ) -> Model:
     """The arguments are those of `beamparse distill`. A treebank gives a pipeline, and a chunk file a chunker."""
-    inputs = [path for path in (train, dev, vectors, *text) if path]
+    inputs = [path for path in (train, dev, vectors, init and model_file.locate(init), *text) if path]
     for path in inputs:
         if not Path(path).is_file():
             raise BeamparseError(
@@ -58,6 +59,9 @@ def distill(
     json.dumps(card)
     first = next(read_annotated(train), None)
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
+    if init and vectors:
+        raise BeamparseError("vectors start a new network's word embeddings, so they cannot be used with --init")
+    start = load(init) if init else None
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
     starting_vectors = Vectors.read(vectors) if vectors else None
     gold_words = word_count(data.gold)
@@ -70,6 +74,7 @@ def distill(
         raise BeamparseError("the --text files hold no text that the teacher can read")
     data = replace(data, model_labelled=labelled, vectors=starting_vectors)
     run = Run(
+        start=start,
         epochs=epochs,
         seed=seed,
         resume=True,

@@ -25,12 +25,14 @@ class Noise:
     def __init__(self) -> None:
         self.reseed([0])
 
-    def reseed(self, seed: list[int]) -> None:
-        self.random = np.random.default_rng(seed)
+    def reseed(self, seed: list[int], strength: float = 1) -> None:
+        """`strength` multiplies every dropout rate."""
+        self.random, self.strength = np.random.default_rng(seed), strength
         self.masks: dict[float, np.ndarray] = {}
 
     def drop(self, values: np.ndarray, rate: float) -> Backprop:
         """Apply dropout in place, and return the backward pass."""
+        rate *= self.strength
         if not rate:
             return lambda gradient: gradient
         # Drawing a fresh mask costs as much as a layer, so masks are cut from one long draw.

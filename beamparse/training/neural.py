@@ -25,11 +25,8 @@ class NeuralLearner(Learner):
     def __init__(self, task: Task, keys: np.ndarray, counts: np.ndarray) -> None:
         super().__init__(task, keys)
         self.network = Network(self.spec, self.settings, len(counts))
-        # Rare rows are often swapped for their attribute's unknown row, which teaches the network unknown words.
-        self.drop_chance = (self.settings.word_dropout * 5 / (self.settings.word_dropout * 5 + counts + 1e-9)).astype(
-            "f"
-        )
-        self.identifies = np.array([name in ("lower", "form", "pair", "triple") for name, _, _ in self.spec.attributes])
+        self.counts = counts.astype(np.float32)
+        self.word_column = [name for name, _, _ in self.spec.attributes].index("lower")
         if task.start:
             transfer.copy_weights(task.start, self.network, keys)
         self.memory: Arrays = {}
@@ -50,7 +47,7 @@ class NeuralLearner(Learner):
     def begin_epoch(self, objective: str, epoch: int) -> None:
         settings, nodes = self.settings, self.network.nodes()
         self.objective, self.step = objective, 0
-        self.network.noise.reseed([settings.seed, epoch])
+        self.network.noise.reseed([settings.seed, epoch], settings.global_noise if objective == "global" else 1)
         names = {node.id: f"{objective}.{name}" for name, node in nodes.items()}
         self.dense: optimizers.Optimizer
         if objective == "local":
@@ -91,8 +88,12 @@ class NeuralLearner(Learner):
         return loss
 
     def _with_unknown_words(self, rows: np.ndarray) -> np.ndarray:
-        draws = self.network.noise.random.random((len(rows), 1), np.float32)
-        dropped = draws < np.maximum(self.drop_chance[rows], self.identifies * self.settings.word_dropout)
+        """Swap rows for their attribute's unknown row: rare ones often, and any that give the word away sometimes."""
+        noise, rate, counts = self.network.noise, self.settings.word_dropout, self.counts[rows]
+        # A short word's longer affixes are the word itself.
+        give_away = counts <= counts[:, [self.word_column]]
+        draws = noise.random.random((len(rows), 1), np.float32) / noise.strength
+        dropped = draws < np.maximum(5 * rate / (5 * rate + counts + 1e-9), give_away * rate)
         return np.where(dropped, np.arange(rows.shape[1], dtype=np.int32), rows)
 
     def _local(self, lesson: Lesson, encoding: Encoding, dropout: float) -> tuple[float, np.ndarray]:

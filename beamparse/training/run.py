@@ -120,17 +120,24 @@ class Run:
         if self.jackknife == 1:
             raise BeamparseError("jackknifing needs at least 2 folds; 0 turns it off")
 
+    def starting_point(self, name: str) -> Component | None:
+        """A chunker may start from a parser's encoder, which knows much about words already."""
+        components = self.start.components if self.start else {}
+        if name == "chunker" and "parser" in components and not components["parser"].spec.hint_column:
+            return components["parser"]
+        return components.get(name)
+
     def settings(self, name: str, data: Data) -> Settings:
         words = word_count(data.gold)
         chosen = defaults.for_data(name, words, self.preset, "neural" if name == "segmenter" else self.scorer)
         if data.model_labelled:
             chosen = defaults.for_distilling(name, words, word_count(data.model_labelled))
-        if self.start and name in self.start.components:
-            if self.start.components[name].spec.templates or self.scorer == "perceptron":
+        if start := self.starting_point(name):
+            if start.spec.templates or self.scorer == "perceptron":
                 raise BeamparseError("a perceptron cannot be fine-tuned: train it anew on all the data")
-            if self.preset and name != "segmenter" and not self.start.components[name].spec.hint_column:
+            if self.preset and name != "segmenter" and not start.spec.hint_column:
                 raise BeamparseError("the model to start from is not of the paper's kind: leave out the preset")
-            chosen = transfer.fine_tuning(self.start.components[name], chosen)
+            chosen = (transfer.fine_tuning if start.spec.task == name else transfer.sharing_encoder)(start, chosen)
         local, global_ = chosen.local_epochs, chosen.global_epochs
         if self.objective == "local":
             local, global_ = self.epochs or local, 0
@@ -147,9 +154,10 @@ class Run:
 
     def components(self, task: str, data: Data) -> dict[str, Component]:
         names = ["segmenter", "parser"] if task == "pipeline" else [task]
-        components = dict(self.start.components) if self.start else {}
-        if self.start and not set(names) & set(components):
-            raise BeamparseError(f"the model to start from has no {task}: it is a {' and '.join(components)}")
+        old = self.start.components if self.start else {}
+        if old and not any(map(self.starting_point, names)):
+            raise BeamparseError(f"the model to start from has no {task}: it is a {' and '.join(old)}")
+        components = dict(old) if set(names) & set(old) else {}
         if "segmenter" in names and not any(example.tokens for example in data.gold):
             report(
                 f"warning: {data.gold[0].source} has no spacing (no `# text` lines, no SpaceAfter=No), "
@@ -165,8 +173,8 @@ class Run:
         return components
 
     def task(self, name: str, data: Data) -> Task:
-        start = self.start.components.get(name) if self.start else None
-        task: Task = TASKS[name]([*data.gold, *data.model_labelled], self.settings(name, data), start)
+        examples = [*data.gold, *data.model_labelled]
+        task: Task = TASKS[name](examples, self.settings(name, data), self.starting_point(name))
         for example in (*data.gold, *data.dev):
             task.check(example)
         return task
@@ -191,7 +199,7 @@ class Run:
         """A tagger for input without tags, and the data with tags as wrong as that tagger's will be."""
         column = task.spec.hint_column
         settings = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed).settings("tagger", data)
-        start = self.start.components.get("tagger") if self.start else None
+        start = self.starting_point("tagger")
         tagger = self.fit(
             Tagging(data.gold, transfer.fine_tuning(start, settings) if start else settings, start, column), data
         )

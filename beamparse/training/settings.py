@@ -46,6 +46,8 @@ class Settings:
     dropout: float = 0.2
     hidden_dropout: float = 0.2
     word_dropout: float = 0.1
+    # Multiplies dropout and word dropout in the global stage.
+    global_noise: float = 1.0
     # The share of sentences that are also shown in lower case or without their last mark.
     informal_share: float = 0.0
     # With model-labelled data: how often an epoch shows the gold data, and how many labelled words a global one does.
@@ -107,7 +109,7 @@ DEFAULT = {
 
 PAPER_TRAINING: dict[str, Any] = {
     "hidden": 300, "symbol_width": 50, "reads_tags": True, "beam": 64, "l2": 1e-8, "most_rows": 100_000,
-    "dropout": 0.2, "hidden_dropout": 0.3, "word_dropout": 0.05, "step_weight": 0.0,
+    "dropout": 0.1, "hidden_dropout": 0.1, "word_dropout": 0.05, "step_weight": 0.0,
 }  # fmt: skip
 AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix") for length in (1, 2, 3)]
 PAPER = {
@@ -130,6 +132,7 @@ PAPER = {
             **{slot: ["hint"] for slot in ["c0.first", *CLOSED_CHUNKS]},
         },
         global_rate=0.05,
+        global_noise=2.5,
         global_batch_words=6000,
         **PAPER_TRAINING,
     ),
@@ -152,36 +155,47 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
     if scorer == "perceptron":
         return perceptron(task, min(200, batch_words // 5))
     if preset and task in PAPER:
-        return replace(PAPER[task], local_epochs=10, global_epochs=4, batch_words=batch_words)
-    epochs = min(60, max(4, round(9000 / math.sqrt(words))))
+        return replace(PAPER[task], local_epochs=7, global_epochs=4, batch_words=batch_words)
+    epochs = min(60, max(4, round(7500 / math.sqrt(words))))
     if task != "parser":
         epochs = max(4, epochs // 2)
+    is_small = words < 150_000
     return replace(
         DEFAULT[task],
         local_epochs=epochs,
-        global_epochs=max(2, epochs // 5),
+        global_epochs=max(2, round(epochs / 5)),
         batch_words=batch_words,
         global_batch_words=min(2000, max(100, words // 20)),
-        dropout=0.25 if words < 50_000 else 0.15,
+        dropout=0.2 if is_small else 0.15,
+        hidden_dropout=0.3 if is_small else 0.2,
+        word_dropout=0.3 if is_small else 0.2,
+        embedding_rate=0.2,
+        global_noise=1.25,
     )
+
+
+DISTILLING: dict[str, dict[str, Any]] = {
+    "parser": {"local_epochs": 8, "global_epochs": 2},
+    "segmenter": {"local_epochs": 2, "global_epochs": 1, "informal_share": 0.03},
+    "chunker": {"local_epochs": 4, "global_epochs": 1, "dropout": 0.05, "word_dropout": 0.1},
+}
+LABELLED_WORDS_PER_GOLD = {"parser": 10, "segmenter": 10, "chunker": 3}
 
 
 def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
-    """Much data needs few passes and no dropout. Gold is repeated until it is a tenth of each pass."""
-    settings = for_data(task, gold_words + labelled_words)
-    local_epochs, global_epochs = {"parser": (8, 2), "chunker": (5, 1), "segmenter": (2, 1)}[task]
-    return replace(
-        settings,
-        local_epochs=local_epochs,
-        global_epochs=global_epochs,
-        batch_words=min(3000, max(50, (gold_words + labelled_words) // 700)),
-        global_batch_words=min(3000, max(100, (gold_words + labelled_words) // 700)),
-        gold_repeats=max(1, round(labelled_words / gold_words / 10)),
+    """Much data needs few passes and little dropout. Gold is repeated so that it is not drowned."""
+    batch_words = min(3000, max(50, (gold_words + labelled_words) // 700))
+    settings = replace(
+        DEFAULT[task],
+        batch_words=batch_words,
+        global_batch_words=batch_words,
+        gold_repeats=max(1, round(labelled_words / gold_words / LABELLED_WORDS_PER_GOLD[task])),
         global_labelled_words=labelled_words,
         dropout=0.0,
         hidden_dropout=0.0,
+        word_dropout=0.05,
         rate=0.016,
         decay=0.02,
-        word_dropout=0.05,
-        informal_share=0.03 if task == "segmenter" else 0.1,
+        informal_share=0.1,
     )
+    return replace(settings, **DISTILLING[task])

@@ -54,7 +54,7 @@ class Task:
     def __init__(self, examples: Sequence[Example], settings: Settings, column: str, start: Component | None) -> None:
         """The labels of the component that training starts from stay available."""
         self.settings, self.start = settings, start
-        self.earlier = earlier = start.spec if start else None
+        self.earlier = earlier = start.spec if start and start.spec.task == self.name else None
         self.extras: Arrays = {}
         self.spec = Spec(
             self.name, column, [], settings.attributes, settings.slots, settings.symbols, settings.objective,

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -25,6 +26,18 @@ def fine_tuning(component: Component, settings: Settings) -> Settings:
         rate=base.rate / 8, embedding_rate=base.embedding_rate / 3, global_rate=base.global_rate / 2, decay=0,
         local_epochs=max(2, settings.local_epochs // 5), global_epochs=2,
     )  # fmt: skip
+
+
+def sharing_encoder(parser: Component, settings: Settings) -> Settings:
+    """The settings for another task's network that starts from the parser's embeddings and lower layers."""
+    return replace(
+        settings,
+        attributes=[(name, offset, width) for name, offset, width in parser.spec.attributes],
+        layers=parser.spec.layers[: len(settings.layers)],
+        most_rows=len(parser.arrays["keys"]) + settings.most_rows // 8,
+        rate=settings.rate / 2,
+        embedding_rate=settings.embedding_rate / 2,
+    )
 
 
 def _tag_labels(spec: Spec) -> list[Hashable]:
@@ -51,17 +64,20 @@ def _places(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[int]:
 
 
 def copy_weights(component: Component, network: Network, keys: np.ndarray) -> None:
+    """A component of another task gives only its encoder."""
     old, new, weights = component.spec, network.spec, as_floats(component.arrays)
     count = len(old.attributes)
-    symbols = np.array(_places(_symbol_labels(old), _symbol_labels(new)))
-    first_symbol = slice(len(old.slots), symbol_offsets(old.system())[1])
-    rows = {
-        "embeddings": [*range(count), *Attributes(["form"], keys).rows_of(weights["keys"])[:, 0] + count - 1],
-        "output": _places(list(map(tuple, old.actions)), new.actions),
-        "taggers": _places(_tag_labels(old), _tag_labels(new)),
-        "symbols": symbols,
-        "symbols.vectors": symbols[first_symbol] - len(old.slots),
-    }
+    # Where each of an array's old rows goes.
+    rows: dict[str, Any] = {f"layer{number}": slice(None) for number in range(len(new.layers))}
+    rows["embeddings"] = [*range(count), *Attributes(["form"], keys).rows_of(weights["keys"])[:, 0] + count - 1]
+    if old.task == new.task:
+        symbols = np.array(_places(_symbol_labels(old), _symbol_labels(new)))
+        rows |= dict.fromkeys(["slots", "symbols.missing", "symbols.weights"], slice(None)) | {
+            "output": _places(list(map(tuple, old.actions)), new.actions),
+            "taggers": _places(_tag_labels(old), _tag_labels(new)),
+            "symbols": symbols,
+            "symbols.vectors": symbols[len(old.slots) : symbol_offsets(old.system())[1]] - len(old.slots),
+        }
     for name, array in network.parameters():
-        if name in weights:
-            array[rows.get(name.removesuffix(".bias"), slice(None))] = weights[name]
+        if name in weights and name.removesuffix(".bias") in rows:
+            array[rows[name.removesuffix(".bias")]] = weights[name]
