@@ -9,6 +9,18 @@ cdef enum:
     SLACK = 256
 
 
+cdef extern from *:
+    """
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #define ask_for_huge_pages(start, size) madvise((void *)((size_t)(start) & ~(size_t)4095), size, MADV_HUGEPAGE)
+    #else
+    #define ask_for_huge_pages(start, size) 0
+    #endif
+    """
+    int ask_for_huge_pages(void* start, size_t size) nogil
+
+
 cdef int out_of_memory() except -1 with gil:
     raise MemoryError("out of memory")
 
@@ -24,6 +36,9 @@ cdef class Buffer:
         cdef char* allocation = <char*>realloc(self.allocation, capacity + ALIGNMENT + SLACK)
         if allocation == NULL:
             out_of_memory()
+        # Otherwise a very long sentence spends as long in page faults as in parsing.
+        if capacity > 1 << 22:
+            ask_for_huge_pages(allocation, capacity)
         cdef size_t offset = (ALIGNMENT - <size_t>allocation % ALIGNMENT) % ALIGNMENT
         if offset != old_offset:
             memmove(allocation + offset, allocation + old_offset, self.capacity)

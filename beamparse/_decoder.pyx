@@ -10,6 +10,7 @@ from ._state cimport NONE, Sentence, State
 from ._strings cimport Strings
 from .network._attributes cimport Attributes, check_batch
 from .network._encoder cimport Encoder
+from .network._slot_pool cimport SlotPool
 
 import numpy as np
 
@@ -28,6 +29,7 @@ cdef class Decoder:
     cdef Strings words
     cdef const int32_t[::1] bounds, hints
     cdef const int32_t[:, ::1] given
+    cdef SlotPool pool
     cdef Buffer rows, vectors, slots
     cdef const int32_t* first_hint
     cdef int columns
@@ -51,6 +53,8 @@ cdef class Decoder:
         self.words, self.bounds, self.hints, self.given = words, bounds, hints, given
         if hints is not None and words.count:
             self.first_hint = &hints[0]
+        if encoder is not None and words.count > GROUP_WORDS:
+            self.pool = SlotPool(encoder.slots)
         self.rows, self.vectors, self.slots = Buffer(), Buffer(), Buffer()
         self.columns = 2 + (0 if encoder is None else encoder.tagger_count)
 
@@ -83,7 +87,7 @@ cdef class Decoder:
             self.encode_from(index)
         cdef size_t place = start - self.group_start
         cdef int32_t* rows = <int32_t*>self.rows.data + place * self.attributes.count
-        cdef Sentence sentence = Sentence(length, NULL, NULL, rows, NULL, 0)
+        cdef Sentence sentence = Sentence(length, NULL, NULL, rows, NULL, 0, NULL)
         cdef const float* vectors
         if self.first_hint:
             sentence.hints = self.first_hint + start
@@ -93,7 +97,11 @@ cdef class Decoder:
             vectors = <float*>self.vectors.data + place * self.encoder.width
             if tags:
                 self.encoder.tag(vectors, length, self.search.scratch, self.slots, tags, self.columns)
-            sentence.slots = self.encoder.slots.apply(vectors, length, self.search.scratch, self.slots)
+            if self.pool is None or length <= GROUP_WORDS:
+                sentence.slots = self.encoder.slots.apply(vectors, length, self.search.scratch, self.slots)
+            else:
+                self.pool.start(vectors, length, self.search.width * self.search.system.slot_count)
+                sentence.slots, sentence.pool = <float*>self.pool.table.data, <void*>self.pool
             sentence.slot_stride = self.encoder.slots.matrix.columns
         return self.search.run(&sentence, NULL)
 

@@ -27,6 +27,7 @@ cdef struct Sentence:
     const int32_t* rows   # each word's attributes
     const float* slots    # each word's share of the hidden layer, for every slot
     size_t slot_stride
+    void* pool            # the SlotPool that fills `slots` on demand, or NULL if they are all there
 
 
 cdef class TransitionSystem:

@@ -7,6 +7,7 @@ from itertools import repeat
 from typing import Any, NamedTuple, overload
 
 from . import trees
+from ._word import WordFields
 from .analysis import Analysis
 from .chunks import Chunk
 from .errors import ModelError
@@ -28,62 +29,11 @@ class Origin(NamedTuple):
     header: str
 
 
-class Word:
+class Word(WordFields):
     """A word of a sentence. What the model does not predict is None."""
 
-    __slots__ = ("_index", "sentence")
+    __slots__ = ()
     FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "confidence", "start", "end")
-
-    def __init__(self, sentence: "Sentence", index: int) -> None:
-        self.sentence, self._index = sentence, index
-
-    @property
-    def id(self) -> int:
-        return self._index + 1
-
-    @property
-    def form(self) -> str:
-        return self.sentence._values["form"][self._index]
-
-    @property
-    def lemma(self) -> str | None:
-        return self.sentence._values["lemma"][self._index]
-
-    @property
-    def upos(self) -> str | None:
-        return self.sentence._values["upos"][self._index]
-
-    @property
-    def xpos(self) -> str | None:
-        return self.sentence._values["xpos"][self._index]
-
-    @property
-    def feats(self) -> str | None:
-        """As CoNLL-U has them: "Number=Sing|Person=3", or "_" for none."""
-        return self.sentence._values["feats"][self._index]
-
-    @property
-    def head(self) -> int | None:
-        """The head's id, or 0 for the root."""
-        return self.sentence._values["head"][self._index]
-
-    @property
-    def deprel(self) -> str | None:
-        return self.sentence._values["deprel"][self._index]
-
-    @property
-    def confidence(self) -> float | None:
-        """The chance that head and label are both right. Set where the call asked for confidence."""
-        return self.sentence._values["confidence"][self._index]
-
-    @property
-    def start(self) -> int | None:
-        """With `end`, the word's place in the text that it came from."""
-        return self.sentence._values["start"][self._index]
-
-    @property
-    def end(self) -> int | None:
-        return self.sentence._values["end"][self._index]
 
     @property
     def parent(self) -> "Word | None":

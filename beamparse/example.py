@@ -23,6 +23,7 @@ class Example:
     # Empty where the file says nothing of spacing or multiword tokens.
     tokens: list[Token] = field(default_factory=list)
     starts_paragraph: bool = False
+    model_labelled: bool = False
     source: str = ""
     line: int = 0
 

@@ -73,8 +73,8 @@ def test_valid_input_gives_valid_output(cli, validate):
 
 
 def test_penn2malt(cli):
-    written = cli("parse in", {"in": "#\t#\t_\t_\n5\tCD\t_\t_\n\nDogs\tNNS\t0\tROOT\nbark\tVBP\t1\tX\n"}).out
-    assert written.split("\n\n")[1] == "Dogs\tNNS\t2\tnsubj\nbark\tVBP\t0\troot"
+    written = cli("parse in", {"in": "#\t#\t_\t_\n5\tCD\t_\t_\n\nDogs\tNNS\t0\tROOT\nrun\tVBP\t1\tX\n"}).out
+    assert written.split("\n\n")[1] == "Dogs\tNNS\t2\tnsubj\nrun\tVBP\t0\troot"
     assert written.startswith("#\t#\t")
 
 

@@ -27,10 +27,10 @@ def analysis(sentence):
 
 
 def test_parse(en):
-    sentence = en.parse(["Dogs", "bark", "."])
+    sentence = en.parse(["Dogs", "barked", "."])
     assert [(w.id, w.form, w.lemma, w.upos, w.head, w.deprel) for w in sentence] == [
         (1, "Dogs", "dog", "NOUN", 2, "nsubj"),
-        (2, "bark", "bark", "VERB", 0, "root"),
+        (2, "barked", "bark", "VERB", 0, "root"),
         (3, ".", ".", "PUNCT", 2, "punct"),
     ]
     assert sentence.to_conllu().split("\n")[0] == "1\tDogs\tdog\tNOUN\tNNS\tNumber=Plur\t2\tnsubj\t_\t_"

@@ -162,6 +162,21 @@ def test_gradients_match_finite_differences(objective, beam, base):
         assert (above - below) / (2 * step) == pytest.approx((gradient * direction).sum(), rel=0.03, abs=0.01)
 
 
+def test_a_long_sentence_gets_thincs_score_too():
+    examples = [
+        parsed([2, 0, 2]),
+        Example([f"w{i % 7}" for i in range(900)], {"deprel": ["top"] + ["dep"] * 899}, list(range(900))),
+    ]
+    trainer = untrained(Parsing, examples)
+    scores, results = component_of(trainer).decoder(Batch.of([examples[1].forms]), 1).final_beam()
+    trainer.lesson = trainer.lesson.select(np.array([1]))
+    network, lesson = trainer.learner.network, trainer.lesson
+    encoding, _ = network.encode(Words(lesson.rows, lesson.lengths), False)
+    sequence = [0 if step < 0 else results[0, step, ACTION] for step in trees.derivation(results[0, :, HEAD].tolist())]
+    features, _ = follow_gold(trainer.learner.system, lesson.bounds, lesson.hints, np.array(sequence, np.int32))
+    assert scores[0] == pytest.approx(network.score(encoding, features)[0][np.arange(1800), sequence].sum(), rel=1e-4)
+
+
 def test_int8_inference_stays_close_to_thincs_forward_pass():
     examples = list(all_chunkings(4))
     trainer = untrained(Chunking, examples)

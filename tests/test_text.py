@@ -160,3 +160,14 @@ def test_marks_addresses_and_gaps_that_should_split_nothing(en):
     assert en("\ufeffSee https://example.org/Köln/café?a=1.").words[0].form == "See"
     assert en("See https://example.org/Köln/café?a=1.").words[1].form == "https://example.org/Köln/café?a=1"
     assert [s.text for s in en("The ferry left." + " " * 10_000 + "Next.")] == ["The ferry left.", "Next."]
+
+
+def test_a_plural_is_no_misspelt_possessive():
+    plurals = [f"{noun}s" for noun in [*toy.NOUNS, *toy.VERBS]] * 10
+    expand = Expander.learn([("cats", ["cat", "s"]), ("its", ["it", "s"]), ("cat's", ["cat", "'s"])], plurals)
+    assert [expand(token) for token in ("Cats", "Owls", "Owl's", "its")] == [
+        ["Cats"],
+        ["Owls"],
+        ["Owl", "'s"],
+        ["it", "s"],
+    ]

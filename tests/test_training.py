@@ -16,7 +16,7 @@ def scores(cli, command, gold):
 @pytest.mark.parametrize("objective", ["local", "global"])
 @pytest.mark.parametrize("model", ["--preset paper --beam 4", "--scorer perceptron"])
 def test_the_papers_four_models_learn(cli, data, objective, model):
-    options = f"{model} --objective {objective} --epochs 4 -o model"
+    options = f"{model} --objective {objective} --epochs 6 -o model"
     assert cli(f"train parser --train {data}/train.conllu --jackknife 2 {options}").status == 0
     assert scores(cli, f"parse {data}/dev.conllu --retag", data / "dev.conllu")["LAS"] > 95
     assert cli(f"train chunker --train {data}/train.chunks {options}").status == 0

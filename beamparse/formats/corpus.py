@@ -77,6 +77,7 @@ def _read_surface(example: Example, rows: list[tuple[int, str, str, str]]) -> No
         if kind == COMMENT:
             key, _, value = row_id[1:].partition("=")
             example.starts_paragraph |= key.lstrip().startswith(("newpar", "newdoc"))
+            example.model_labelled |= value.strip() == "model-labelled"
             text = value.strip() if key.strip() == "text" else text
         elif kind == WORD and covered:
             covered -= 1

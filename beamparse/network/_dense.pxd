@@ -49,3 +49,6 @@ cdef class Dense:
     cdef list owned
 
     cdef float* apply(self, const float* rows, int count, Buffer scratch, Buffer out) except NULL nogil
+    # The two halves of `apply`: a copy of the rows as the kernels read them, then the outputs for some of them.
+    cdef const void* prepare(self, const float* rows, int count, Buffer scratch) except NULL nogil
+    cdef void multiply(self, const void* prepared, size_t first, int count, float* out) noexcept nogil

@@ -84,9 +84,13 @@ cdef class Dense:
         self.matrix.bias = <const float*>keep(self.owned, padded(bias, columns), np.float32)
 
     cdef float* apply(self, const float* rows, int count, Buffer scratch, Buffer out) except NULL nogil:
+        cdef float* result = <float*>out.reserve(sizeof(float) * count * self.matrix.columns)
+        self.multiply(self.prepare(rows, count, scratch), 0, count, result)
+        return result
+
+    cdef const void* prepare(self, const float* rows, int count, Buffer scratch) except NULL nogil:
         # With zero rows before and after, each window is one contiguous stretch of memory.
         cdef size_t width = self.inputs, margin = self.window // 2, total = count + 2 * margin, i
-        cdef float* result = <float*>out.reserve(sizeof(float) * count * self.matrix.columns)
         cdef uint8_t* levels
         cdef float* floats
         if self.matrix.bytes != NULL:
@@ -96,13 +100,17 @@ cdef class Dense:
                     rows + (i - margin) * width if margin <= i < margin + count else self.zeros,
                     self.inputs, self.input_scale, self.input_zero, levels + i * width,
                 )
-            kernels.multiply_bytes(&self.matrix, levels, count, self.inputs, result)
+            return levels
+        floats = <float*>scratch.reserve(sizeof(float) * total * width)
+        memset(floats, 0, sizeof(float) * total * width)
+        memcpy(floats + margin * width, rows, sizeof(float) * count * width)
+        return floats
+
+    cdef void multiply(self, const void* prepared, size_t first, int count, float* out) noexcept nogil:
+        if self.matrix.bytes != NULL:
+            kernels.multiply_bytes(&self.matrix, <uint8_t*>prepared + first * self.inputs, count, self.inputs, out)
         else:
-            floats = <float*>scratch.reserve(sizeof(float) * total * width)
-            memset(floats, 0, sizeof(float) * total * width)
-            memcpy(floats + margin * width, rows, sizeof(float) * count * width)
-            kernels.multiply_floats(&self.matrix, floats, count, self.inputs, result)
-        return result
+            kernels.multiply_floats(&self.matrix, <float*>prepared + first * self.inputs, count, self.inputs, out)
 
     def __call__(self, const float[:, ::1] rows not None):
         if rows.shape[1] != self.inputs or rows.shape[0] == 0:

@@ -7,6 +7,10 @@ from ._dense cimport keep, kernels, prefetch
 
 import numpy as np
 
+cdef enum:
+    # Words whose outputs are held at once. More would not stay in the cache.
+    BLOCK = 96
+
 
 @cython.final
 cdef class Layer:
@@ -30,20 +34,32 @@ cdef int add_all_context(
 
 
 cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buffer out) except -1 nogil:
-    cdef size_t width = layer.dense.inputs, half = width // 2, stride = layer.dense.matrix.columns, i, back
-    cdef const float* gates = layer.dense.apply(vectors, words, scratch, out)
-    cdef float* memory
+    cdef size_t width = layer.dense.inputs, half = width // 2, stride = layer.dense.matrix.columns
+    cdef const void* inputs = layer.dense.prepare(vectors, words, scratch)
+    cdef float* memory = <float*>out.reserve(sizeof(float) * (min(words, BLOCK) + 1) * stride)
+    cdef float* gates = memory + stride
+    cdef int block, start, i, count, blocks = (words + BLOCK - 1) // BLOCK
+    memset(memory, 0, width * sizeof(float))
+    for block in range(blocks):
+        start = block * BLOCK
+        count = min(words - start, BLOCK)
+        layer.dense.multiply(inputs, start, count, gates)
+        for i in range(count):
+            if layer.dense.window == 3:
+                kernels.add_positive(vectors + (start + i) * width, gates + i * stride, width)
+            else:
+                kernels.scan_step(vectors + (start + i) * width, memory, gates + i * stride, width, half)
     if layer.dense.window == 3:
-        for i in range(<size_t>words):
-            kernels.add_positive(vectors + i * width, gates + i * stride, width)
-    else:
-        memory = <float*>scratch.reserve(width * sizeof(float))
-        memset(memory, 0, width * sizeof(float))
-        for i in range(<size_t>words):
-            back = words - 1 - i
-            kernels.scan_step(vectors + i * width, memory, gates + i * stride, width, half)
+        return 0
+    for block in range(blocks - 1, -1, -1):
+        start = block * BLOCK
+        count = min(words - start, BLOCK)
+        # Computing a long sentence's gates twice is faster than fetching them from memory.
+        if block < blocks - 1:
+            layer.dense.multiply(inputs, start, count, gates)
+        for i in range(count - 1, -1, -1):
             kernels.scan_step(
-                vectors + back * width + half, memory + half, gates + back * stride + half, width, width - half
+                vectors + (start + i) * width + half, memory + half, gates + i * stride + half, width, width - half
             )
     return 0
 
@@ -118,11 +134,11 @@ cdef class Encoder:
         if self.tagger_count == 0:
             return 0
         cdef const float* row
-        cdef int i, t, size, start, count, found
+        cdef int i, t, size, block, start, count, found
         cdef int32_t* places
-        # A few words at a time, since a tagger may have thousands of labels.
-        for start in range(0, words, 60):
-            count = min(60, words - start)
+        for block in range((words + BLOCK - 1) // BLOCK):
+            start = block * BLOCK
+            count = min(BLOCK, words - start)
             self.taggers.apply(vectors + <size_t>start * self.width, count, scratch, scores)
             places = <int32_t*>scratch.reserve(sizeof(int32_t) * self.taggers.outputs)
             for i in range(count):

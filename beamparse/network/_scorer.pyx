@@ -7,6 +7,7 @@ from libc.string cimport memset
 from .._state cimport MOST_ATOMS, NONE
 from .._strings cimport mix
 from ._dense cimport Dense, keep, kernels, prefetch
+from ._slot_pool cimport SlotPool
 
 import numpy as np
 
@@ -52,12 +53,14 @@ cdef class NeuralScorer(Scorer):
         cdef size_t width = self.output.inputs
         cdef float* activations = <float*>hidden.reserve(sizeof(float) * count * width)
         cdef const float* rows[MOST_ATOMS]
-        cdef int i, f, slots = self.system.slot_count, total = self.system.feature_count
+        cdef int i, f, word, slots = self.system.slot_count, total = self.system.feature_count
+        cdef const int32_t* places = NULL
+        if sentence.pool:
+            places = (<SlotPool>sentence.pool).provide(features, count, slots, total)
         for i in range(count):
             for f in range(slots):
-                rows[f] = f * width + (
-                    self.symbols if features[f] == NONE else sentence.slots + features[f] * sentence.slot_stride
-                )
+                word = places[features[f]] if places and features[f] != NONE else features[f]
+                rows[f] = f * width + (self.symbols if word == NONE else sentence.slots + word * sentence.slot_stride)
             for f in range(slots, total):
                 rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
             kernels.hidden(rows, total, width, self.cube, activations + i * width)

@@ -58,28 +58,25 @@ TARGET INLINE void NAME(strip)(const Matrix *matrix, const uint8_t *in, int rows
 #endif
 
 TARGET static void NAME(multiply_bytes)(const Matrix *matrix, const uint8_t *in, int rows, int stride, float *out) {
-    /* A long sentence goes in blocks of rows that stay in the cache. */
-    for (; rows > 0; rows -= 60, in += 60 * stride, out += 60 * matrix->columns) {
-        int column = 0, block = rows < 60 ? rows : 60;
+    int column = 0;
 #ifdef LANES
-        for (; column + TILE_VECTORS * LANES <= matrix->columns; column += TILE_VECTORS * LANES)
-            NAME(strip)(matrix, in, block, stride, column, TILE_VECTORS, out);
-        if (column < matrix->columns) NAME(strip)(matrix, in, block, stride, column, 2, out);
+    for (; column + TILE_VECTORS * LANES <= matrix->columns; column += TILE_VECTORS * LANES)
+        NAME(strip)(matrix, in, rows, stride, column, TILE_VECTORS, out);
+    if (column < matrix->columns) NAME(strip)(matrix, in, rows, stride, column, 2, out);
 #else
-        for (; column < matrix->columns; column += PANEL)
-            for (int r = 0; r < block; r++) {
-                const int8_t *weights = matrix->bytes + (size_t)column * matrix->depth;
-                const uint8_t *row = in + r * stride;
-                int32_t sums[PANEL] = {0};
-                for (int k = 0; k < matrix->depth; k += 4, weights += 4 * PANEL)
-                    for (int c = 0; c < PANEL; c++)
-                        sums[c] += (int16_t)(row[k] * weights[4 * c] + row[k + 1] * weights[4 * c + 1]) +
-                                   (int16_t)(row[k + 2] * weights[4 * c + 2] + row[k + 3] * weights[4 * c + 3]);
+    for (; column < matrix->columns; column += PANEL)
+        for (int r = 0; r < rows; r++) {
+            const int8_t *weights = matrix->bytes + (size_t)column * matrix->depth;
+            const uint8_t *row = in + r * stride;
+            int32_t sums[PANEL] = {0};
+            for (int k = 0; k < matrix->depth; k += 4, weights += 4 * PANEL)
                 for (int c = 0; c < PANEL; c++)
-                    out[r * matrix->columns + column + c] = sums[c] * matrix->scale[column + c] + matrix->bias[column + c];
-            }
+                    sums[c] += (int16_t)(row[k] * weights[4 * c] + row[k + 1] * weights[4 * c + 1]) +
+                               (int16_t)(row[k + 2] * weights[4 * c + 2] + row[k + 3] * weights[4 * c + 3]);
+            for (int c = 0; c < PANEL; c++)
+                out[r * matrix->columns + column + c] = sums[c] * matrix->scale[column + c] + matrix->bias[column + c];
+        }
 #endif
-    }
 }
 
 TARGET static void NAME(multiply_floats)(const Matrix *matrix, const float *in, int rows, int stride, float *out) {

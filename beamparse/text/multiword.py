@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 LONGEST_CLITIC = 12
+# A token or clitic that is split less often than this, as "cats" is for a misspelt "cat's", is never split.
+LEAST_SHARE = 0.15
 
 
 def _key(token: str) -> str:
@@ -26,16 +28,28 @@ class Expander:
                 raise ValueError("a multiword token has no words")
 
     @staticmethod
-    def learn(tokens: Iterable[tuple[str, list[str]]]) -> "Expander":
+    def learn(tokens: Iterable[tuple[str, list[str]]], plain_tokens: Iterable[str] = ()) -> "Expander":
         counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for token, words in tokens:
             counts[_key(token)][tuple(map(_key, words))] += 1
-        known = {token: list(seen.most_common(1)[0][0]) for token, seen in sorted(counts.items())}
+        plain: Counter[str] = Counter()
+        for token, count in Counter(plain_tokens).items():
+            plain[_key(token)] += count
+        known = {
+            token: list(seen.most_common(1)[0][0])
+            for token, seen in sorted(counts.items())
+            if seen.total() >= LEAST_SHARE * plain[token]
+        }
         ends = {"".join(w[1:]): w[1:] for token, w in known.items() if token.endswith("".join(w[1:]))}
         starts = {"".join(w[:-1]): w[:-1] for token, w in known.items() if token.startswith("".join(w[:-1]))}
         # Clitics are a closed class, so they are at the end with fewer spellings.
         clitics_lead = 0 < len(starts) < len(ends)
-        by_rule = Expander({}, starts if clitics_lead else ends, clitics_lead)
+        sizes = range(1, LONGEST_CLITIC + 1)
+        unsplit = Counter(t[:size] if clitics_lead else t[-size:] for t in plain for size in sizes if size < len(t))
+        split = Counter("".join(words[:-1] if clitics_lead else words[1:]) for words in known.values())
+        found = starts if clitics_lead else ends
+        clitics = {key: words for key, words in found.items() if split[key] >= LEAST_SHARE * unsplit[key]}
+        by_rule = Expander({}, clitics, clitics_lead)
         return replace(by_rule, known={token: words for token, words in known.items() if by_rule(token) != words})
 
     def __call__(self, token: str) -> list[str]:

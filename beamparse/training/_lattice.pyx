@@ -54,7 +54,7 @@ def follow_gold(
     cdef Sentence sentence
     cdef int index, step, row = 0
     for index in range(bounds.shape[0] - 1):
-        sentence = Sentence(bounds[index + 1] - bounds[index], &hints[bounds[index]], NULL, NULL, NULL, 0)
+        sentence = Sentence(bounds[index + 1] - bounds[index], &hints[bounds[index]], NULL, NULL, NULL, 0, NULL)
         arena = <State*>states.reserve(sizeof(State) * (sentence.length * system.steps_per_word + 1))
         start_state(arena)
         for step in range(sentence.length * system.steps_per_word):
@@ -110,7 +110,7 @@ def contrast(
     with nogil:
         for index in range(bounds.shape[0] - 1):
             start = bounds[index]
-            sentence = Sentence(bounds[index + 1] - start, &hints[start], NULL, &rows[start, 0], NULL, 0)
+            sentence = Sentence(bounds[index + 1] - start, &hints[start], NULL, &rows[start, 0], NULL, 0, NULL)
             if search.scorer.slot_width:
                 sentence.slots, sentence.slot_stride = &slots[start, 0], slots.shape[1]
             search.run(&sentence, &gold[start * system.steps_per_word])

@@ -27,6 +27,7 @@ class NeuralLearner(Learner):
         self.network = Network(self.spec, self.settings, len(counts))
         self.counts = counts.astype(np.float32)
         self.word_column = [name for name, _, _ in self.spec.attributes].index("lower")
+        self.earlier = task.start.arrays if task.start and task.earlier else {}
         if task.start:
             transfer.copy_weights(task.start, self.network, keys)
         self.memory: Arrays = {}
@@ -58,6 +59,12 @@ class NeuralLearner(Learner):
             for name in [name for name in self.memory if ".local." in name]:
                 del self.memory[name]
             self.dense = self.sparse = optimizers.AdaGrad(names, self.memory, settings.global_rate, settings.l2, 1.0)
+            if settings.inner_squares:
+                for name, node in nodes.items():
+                    for parameter in node.param_names if name.startswith(("layer", "slots")) else ():
+                        self.dense.slot(
+                            "squares", (node.id, parameter), node.get_param(parameter), settings.inner_squares
+                        )
 
     def learn(self, lesson: Lesson, pace: float) -> float:
         loss = self.backprop(lesson, self._with_unknown_words(lesson.rows), is_train=True)
@@ -151,7 +158,7 @@ class NeuralLearner(Learner):
         encoding, _ = self.network.encode(Words(sample.rows, sample.lengths), is_train=False)
         self.network.score(encoding, follow_gold(self.system, sample.bounds, sample.hints, sample.gold.ravel())[0])
         self.network.inputs = None
-        return quantise.quantised(weights, inputs)
+        return quantise.quantised(weights, inputs, self.earlier)
 
 
 def softmax_loss(scores: np.ndarray, gold: np.ndarray, log_z_weight: float = 0) -> float:

@@ -13,12 +13,18 @@ def _by_row(weights: np.ndarray, levels: int) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(weights / scale[:, None]).astype(np.int8), scale
 
 
-def quantised(weights: Arrays, inputs: Arrays) -> Arrays:
-    """`inputs` holds a sample of what each affine layer reads, which sets the range of each channel."""
+def quantised(weights: Arrays, inputs: Arrays, earlier: Arrays) -> Arrays:
+    """`inputs` holds a sample of what each affine layer reads, which sets the range of each channel.
+
+    The ranges of an `earlier` model are kept too, since a little new data shows only part of what the model can read.
+    """
     arrays = dict(weights)
     arrays["embeddings"], arrays["embeddings.scale"] = _by_row(weights["embeddings"], EMBEDDING_LEVELS)
     for name in inputs.keys() & weights.keys():
         low, high = np.minimum(inputs[name].min(axis=0), 0), np.maximum(inputs[name].max(axis=0), 0)
+        if (old_step := earlier.get(f"{name}.input_step")) is not None and old_step.shape == low.shape:
+            old_low = -earlier[f"{name}.input_zero"] * old_step
+            low, high = np.minimum(low, old_low), np.maximum(high, old_low + INPUT_LEVELS * old_step)
         # A channel that the sample hardly used may still wake on other text.
         step = np.maximum(high - low, max(0.25 * float(np.median(high - low)), 1e-6)) / np.float32(INPUT_LEVELS)
         arrays[f"{name}.input_step"], arrays[f"{name}.input_zero"] = step, np.rint(-low / step)

@@ -141,7 +141,8 @@ class Run:
         local, global_ = chosen.local_epochs, chosen.global_epochs
         if self.objective == "local":
             local, global_ = self.epochs or local, 0
-        elif chosen.templates:
+        elif chosen.templates or (start and start.spec.task == name and start.spec.objective == "global"):
+            # A local stage would undo what a global model has learnt about wrong paths.
             local, global_ = 0, self.epochs or global_
         elif self.epochs:
             global_ = math.ceil(self.epochs / 5)

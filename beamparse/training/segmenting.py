@@ -32,7 +32,12 @@ class Segmenting(Task):
         self.unspaced = sum(token.space_after for token in tokens) < len(tokens) / 4
         # A treebank with a paragraph for each sentence would never show a boundary.
         self.has_paragraphs = sum(example.starts_paragraph for example in examples) < 0.8 * len(examples)
-        expander = Expander.learn(pair for example in examples for pair in _multiword_tokens(example))
+        # The words of model-labelled text are an earlier segmenter's, with its mistakes.
+        gold = [example for example in examples if not example.model_labelled]
+        expander = Expander.learn(
+            (pair for example in gold for pair in _multiword_tokens(example)),
+            (token.form for example in gold for token in example.tokens if token.size == 1),
+        )
         spaced_words = any(len(token.form.split()) > 1 for example in examples for token in example.surface())
         self.spec.segmenting = {"runs": _runs(tokens), "spaced_words": spaced_words, "multiword": asdict(expander)}
         if start:

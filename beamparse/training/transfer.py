@@ -14,6 +14,9 @@ from .network import Network
 from .quantise import as_floats
 from .settings import PAPER, Settings
 
+# Right actions score about 0. A new one must start below them, but within reach.
+NEW_ACTION_SCORE = -6
+
 
 def fine_tuning(component: Component, settings: Settings) -> Settings:
     """The settings for the component's network, with fewer and smaller steps so that it keeps what it knows."""
@@ -23,8 +26,8 @@ def fine_tuning(component: Component, settings: Settings) -> Settings:
         base, attributes=[(name, offset, width) for name, offset, width in spec.attributes], slots=spec.slots,
         symbols=spec.symbols, layers=spec.layers, hidden=arrays["symbols"].shape[1], activation=spec.activation,
         beam=spec.beam, margin=spec.margin, most_rows=len(arrays["keys"]) + settings.most_rows,
-        rate=base.rate / 8, embedding_rate=base.embedding_rate / 3, global_rate=base.global_rate / 2, decay=0,
-        local_epochs=max(2, settings.local_epochs // 5), global_epochs=2,
+        rate=0.001, embedding_rate=0.02, global_rate=0.01, inner_squares=1e5, decay=0, dropout=0.05, hidden_dropout=0.05, word_dropout=0.05,
+        local_epochs=max(2, settings.local_epochs // 5), global_epochs=max(2, settings.global_epochs),
     )  # fmt: skip
 
 
@@ -80,4 +83,8 @@ def copy_weights(component: Component, network: Network, keys: np.ndarray) -> No
         }
     for name, array in network.parameters():
         if name in weights and name.removesuffix(".bias") in rows:
+            if name.startswith("taggers"):
+                array[:] = weights[name].mean(axis=0)
+            elif name.startswith("output"):
+                array[:] = NEW_ACTION_SCORE if name.endswith(".bias") else 0
             array[rows[name.removesuffix(".bias")]] = weights[name]
