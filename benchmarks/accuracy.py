@@ -62,10 +62,9 @@ report(
     options.peers / "spacy-ewt",
     blanked(ewt),
 )
-for model in [name for name in ("en", "en-large") if name in model_file.bundled()]:
-    report(f"{model}, EWT words", ewt, BEAMPARSE, "parse", "-m", model, blanked(ewt))
-    report(f"{model}, EWT words, greedy", ewt, BEAMPARSE, "parse", "-m", model, blanked(ewt), "--beam", 1)
-    report(f"{model}, EWT raw text", ewt, BEAMPARSE, "parse", "-m", model, raw_text(ewt))
+report("en, EWT words", ewt, BEAMPARSE, "parse", blanked(ewt))
+report("en, EWT words, greedy", ewt, BEAMPARSE, "parse", blanked(ewt), "--beam", 1)
+report("en, EWT raw text", ewt, BEAMPARSE, "parse", raw_text(ewt))
 if "zh" in model_file.bundled():
     run(sys.executable, Path(__file__).parent.parent / "bin" / "add_spacing.py", options.data / "zh_gsd", options.work)
     gsd = options.work / "test.conllu"

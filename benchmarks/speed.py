@@ -22,7 +22,6 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps, set_current_ops
 
 import beamparse
-from beamparse import model_file
 from beamparse.formats.corpus import read_chunked
 from beamparse.network import _dense
 
@@ -118,11 +117,6 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
             partial(with_instruction_set, name, sentences[: 500 if name == "portable" else None]),
         )
         for name in _dense.instruction_sets()[:-1]
-    },
-    **{
-        f"`nlp.pipe`, {name}": ("spaCy", rate(words, partial(lambda m: drain(m.pipe(sentences)), beamparse.load(name))))
-        for name in model_file.bundled()
-        if name == "en-large"
     },
     "`beamparse parse`, start to exit": ("spaCy", rate(words, command(BEAMPARSE, "parse", corpus))),
     "`nlp.pipe`, two threads": ("`nlp.pipe`", rate(words, lambda: drain(nlp.pipe(sentences, threads=2)), cores=2)),

@@ -23,6 +23,7 @@ cdef extern from "kernels.h" nogil:
         void (*multiply_bytes)(const Matrix*, const uint8_t*, int, int, float*) noexcept nogil
         void (*multiply_floats)(const Matrix*, const float*, int, int, float*) noexcept nogil
         void (*add_bytes)(float*, const int8_t*, float, int) noexcept nogil
+        void (*add)(float*, const float*, int) noexcept nogil
         void (*add_positive)(float*, const float*, int) noexcept nogil
         void (*scan_step)(float*, float*, const float*, int, int) noexcept nogil
         void (*hidden)(const float**, int, int, int, float*) noexcept nogil

@@ -40,7 +40,9 @@ cdef class NeuralScorer(Scorer):
 
     def __init__(self, TransitionSystem system not None, symbols, Dense output not None, bint cube=False):
         offsets = symbol_offsets(system)
-        if (*symbols.shape, output.outputs, output.window) != (offsets.max(), output.inputs, system.action_count, 1):
+        if (*symbols.shape, output.window) != (offsets.max(), output.inputs, 1) or (
+            output.outputs not in (system.action_count, 2 * system.action_count)
+        ):
             raise ValueError("the scorer does not fit the transition system")
         self.system, self.output, self.cube, self.owned = system, output, cube, []
         self.stride, self.slot_width = output.matrix.columns, system.slot_count * output.inputs
@@ -65,7 +67,12 @@ cdef class NeuralScorer(Scorer):
                 rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
             kernels.hidden(rows, total, width, self.cube, activations + i * width)
             features += total
-        return self.output.apply(activations, count, scratch, out)
+        cdef float* scores = self.output.apply(activations, count, scratch, out)
+        cdef int actions = self.system.action_count
+        # A second set of outputs corrects the rounding of the first.
+        for i in range(count if self.output.outputs > actions else 0):
+            kernels.add(scores + i * self.stride, scores + i * self.stride + actions, actions)
+        return scores
 
 
 @cython.final
@@ -112,18 +119,15 @@ cdef class Perceptron(Scorer):
         self, const Sentence* sentence, const int32_t* features, int count, Buffer hidden, Buffer scratch, Buffer out
     ) except NULL nogil:
         cdef float* scores = <float*>out.reserve(sizeof(float) * count * self.stride)
-        cdef const float* weights
         cdef float* row
         cdef int32_t starts[MOST_TEMPLATES]
-        cdef int i, t, action, stride = self.stride
+        cdef int i, t, stride = self.stride
         memset(scores, 0, sizeof(float) * count * stride)
         for i in range(count):
             self.locate(sentence.rows, features + i * self.system.feature_count, starts)
             row = scores + i * stride
             for t in range(self.templates):
-                weights = &self.weights[starts[t]]
-                for action in range(stride):
-                    row[action] += weights[action]
+                kernels.add(row, &self.weights[starts[t]], stride)
         return scores
 
     def stretches(self, const int32_t[:, ::1] rows not None, const int32_t[:, ::1] features not None):

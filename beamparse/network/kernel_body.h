@@ -114,6 +114,10 @@ TARGET static void NAME(add_bytes)(float *__restrict sum, const int8_t *__restri
     for (; i < count; i++) sum[i] += row[i] * scale;
 }
 
+TARGET static void NAME(add)(float *__restrict sum, const float *__restrict row, int count) {
+    for (int i = 0; i < count; i++) sum[i] += row[i];
+}
+
 TARGET static void NAME(add_positive)(float *__restrict sum, const float *__restrict row, int count) {
     for (int i = 0; i < count; i++) sum[i] += row[i] > 0 ? row[i] : 0;
 }
@@ -183,7 +187,7 @@ TARGET static int NAME(at_least)(const float *values, int count, float threshold
 }
 
 static const Kernels NAME(kernels) = {
-    SET_NAME,           NAME(quantise),  NAME(multiply_bytes), NAME(multiply_floats), NAME(add_bytes),
+    SET_NAME,           NAME(quantise),  NAME(multiply_bytes), NAME(multiply_floats), NAME(add_bytes), NAME(add),
     NAME(add_positive), NAME(scan_step), NAME(hidden),         NAME(largest),         NAME(at_least),
 };
 

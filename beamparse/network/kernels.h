@@ -22,6 +22,7 @@ typedef struct {
     void (*multiply_bytes)(const Matrix *matrix, const uint8_t *in, int rows, int stride, float *out);
     void (*multiply_floats)(const Matrix *matrix, const float *in, int rows, int stride, float *out);
     void (*add_bytes)(float *sum, const int8_t *row, float scale, int count);
+    void (*add)(float *sum, const float *row, int count);
     void (*add_positive)(float *sum, const float *row, int count);
     void (*scan_step)(float *sum, float *memory, const float *gates, int width, int count);
     void (*hidden)(const float **rows, int row_count, int count, int cube, float *out);

@@ -30,14 +30,27 @@ def quantised(weights: Arrays, inputs: Arrays, earlier: Arrays) -> Arrays:
         arrays[f"{name}.input_step"], arrays[f"{name}.input_zero"] = step, np.rint(-low / step)
         steps = np.tile(step, weights[name].shape[1] // len(step))
         arrays[name], arrays[f"{name}.scale"] = _by_row(weights[name] * steps, WEIGHT_LEVELS)
-    return arrays
+    return arrays | with_correction(weights, arrays)
 
 
-def as_floats(arrays: Arrays) -> Arrays:
+def with_correction(weights: Arrays, arrays: Arrays) -> Arrays:
+    """The output layer with a second row for each action, which holds the first row's rounding error.
+
+    The search sums this layer's errors over every step, so they cost more than all the other layers' together.
+    """
+    error = weights["output"] * arrays["output.input_step"] - arrays["output"] * arrays["output.scale"][:, None]
+    rows, scale = _by_row(error, WEIGHT_LEVELS)
+    added = {"output": rows, "output.scale": scale, "output.bias": np.zeros_like(scale)}
+    return {name: np.concatenate([arrays[name], second]) for name, second in added.items()}
+
+
+def as_floats(arrays: Arrays, actions: int) -> Arrays:
     floats = dict(arrays)
     for name, array in arrays.items():
         if array.dtype == np.int8:
             floats[name] = array * arrays[f"{name}.scale"][:, None]
             if (step := arrays.get(f"{name}.input_step")) is not None:
                 floats[name] /= np.tile(step, array.shape[1] // len(step))
+    for name in ("output", "output.bias"):
+        floats[name] = floats[name].reshape(-1, actions, *floats[name].shape[1:]).sum(axis=0)
     return floats

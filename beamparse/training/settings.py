@@ -85,7 +85,7 @@ DEFAULT = {
         ["conv", "scan", "conv", "scan", "conv"],
         predicts_tags=True,
         beam=4,
-        margin=3.0,
+        margin=4.0,
         most_rows=64_000,
     ),
     "chunker": Settings(
@@ -110,7 +110,7 @@ DEFAULT = {
 }  # fmt: skip
 
 PAPER_TRAINING: dict[str, Any] = {
-    "hidden": 300, "symbol_width": 50, "reads_tags": True, "beam": 64, "l2": 1e-8, "most_rows": 100_000,
+    "local_epochs": 7, "hidden": 300, "symbol_width": 50, "reads_tags": True, "beam": 64, "l2": 1e-8, "most_rows": 100_000,
     "dropout": 0.1, "hidden_dropout": 0.1, "word_dropout": 0.05, "step_weight": 0.0,
 }  # fmt: skip
 AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix") for length in (1, 2, 3)]
@@ -134,6 +134,7 @@ PAPER = {
             **{slot: ["hint"] for slot in ["c0.first", *CLOSED_CHUNKS]},
         },
         global_rate=0.05,
+        global_epochs=10,
         global_noise=2.5,
         global_batch_words=6000,
         **PAPER_TRAINING,
@@ -157,7 +158,7 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
     if scorer == "perceptron":
         return perceptron(task, min(200, batch_words // 5))
     if preset and task in PAPER:
-        return replace(PAPER[task], local_epochs=7, global_epochs=4, batch_words=batch_words)
+        return replace(PAPER[task], batch_words=batch_words)
     epochs = min(60, max(4, round(7500 / math.sqrt(words))))
     if task != "parser":
         epochs = max(4, epochs // 2)

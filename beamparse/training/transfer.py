@@ -68,7 +68,7 @@ def _places(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[int]:
 
 def copy_weights(component: Component, network: Network, keys: np.ndarray) -> None:
     """A component of another task gives only its encoder."""
-    old, new, weights = component.spec, network.spec, as_floats(component.arrays)
+    old, new, weights = component.spec, network.spec, as_floats(component.arrays, len(component.spec.actions))
     count = len(old.attributes)
     # Where each of an array's old rows goes.
     rows: dict[str, Any] = {f"layer{number}": slice(None) for number in range(len(new.layers))}
