@@ -42,7 +42,8 @@ def from_actions(actions: Sequence[str]) -> list[Chunk]:
     for end, action in enumerate(actions, 1):
         if action[0] not in "BI":
             if action[0] != "O":
-                chunks.append(Chunk(action[2:], start, end))
+                # Chunk() would take twice as long.
+                chunks.append(tuple.__new__(Chunk, (action[2:], start, end, None)))
             start = end
     return chunks
 

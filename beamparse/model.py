@@ -86,10 +86,7 @@ class Model:
         """
         batch = arguments.batch_of([arguments.word_list(words)])
         count = len(batch.words)
-        request = Request(beam, confidence) if beam is not None or confidence else PLAIN
-        if tags is not None:
-            given = [tag or "_" for tag in arguments.label_list("tags", tags, count)]
-            request = request._replace(tags={"upos": given, "xpos": given})
+        request = _request(count, beam, confidence, tags)
         if heads is not None or deprels is not None:
             spec = self.require("parser", "keeping arcs").spec
             arcs = arguments.head_list(heads, count), arguments.label_list("deprels", deprels, count)
@@ -108,7 +105,9 @@ class Model:
     ) -> list[Chunk]:  # fmt: skip
         """One sentence's chunks. Each covers words[chunk.start:chunk.end]."""
         self.require("chunker", "chunking")
-        return self.parse(words, tags=tags, beam=beam, confidence=confidence).chunks
+        batch = arguments.batch_of([arguments.word_list(words)])
+        count = len(batch.words)
+        return self.analyser.best(batch, _request(count, beam, confidence, tags)).chunks(0, count)
 
     def __call__(self, text: str, *, beam: int | None = None, confidence: bool = False) -> Doc:
         """Split raw text into sentences and words, and analyse them."""
@@ -186,6 +185,13 @@ class Model:
             for number, passage in enumerate(chain.from_iterable(cut_passages([doc.text], self.segmenter.find_cut)), 1):
                 yield (passage, doc, number, start), len(passage.text)
                 start += len(passage.text)
+
+
+def _request(count: int, beam: int | None, confidence: bool, tags: Sequence[str | None] | None) -> Request:
+    if tags is None:
+        return Request(beam, confidence) if beam is not None or confidence else PLAIN
+    given = [tag or "_" for tag in arguments.label_list("tags", tags, count)]
+    return Request(beam, confidence, {"upos": given, "xpos": given})
 
 
 def _sized(item: Any) -> tuple[Any, int]:

@@ -205,9 +205,10 @@ def test_vector_files(tmp_path, name, content):
         ("a 1 nan\n", "line 1"),
         ("2 1\na 1\nb 1e-3 2\n", "line 3"),
         ("", "no vectors"),
+        ("\xba\x16O/ cut short", "fastText model"),
     ],
 )
 def test_bad_vector_files(tmp_path, content, message):
-    (tmp_path / "v").write_text(content)
+    (tmp_path / "v").write_text(content, "latin-1")
     with pytest.raises(BeamparseError, match=message):
         read_vectors(tmp_path / "v", 10)

@@ -7,9 +7,11 @@ sql = pytest.importorskip("pyspark.sql")
 pytestmark = pytest.mark.skipif(not shutil.which("java"), reason="Spark needs Java")
 
 
-def test_a_bad_row_gets_an_error_and_the_rest_are_parsed(en, toy_model, monkeypatch):
+def test_a_bad_row_gets_an_error_and_the_rest_are_parsed(en, toy_model, monkeypatch, tmp_path):
     from beamparse import spark
 
+    # Workers import from their working directory first, which must not be the unbuilt source.
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     builder = sql.SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")

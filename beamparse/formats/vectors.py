@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -21,8 +20,11 @@ def read_vectors(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
     """The first `most` words and their vectors."""
     # A pipe can be read only once, so it must be text.
     start = next(read_bytes(path), b"") if Path(path).is_file() else b""
-    if start.startswith(FASTTEXT_MAGIC) or BINARY.match(start):
-        words, values = _read_binary(path, most, start.startswith(FASTTEXT_MAGIC))
+    if start.startswith(FASTTEXT_MAGIC):
+        # gensim's reader for these never returns from a damaged one.
+        raise BeamparseError(f"{source_name(path)} is a whole fastText model: pass the .vec file that goes with it")
+    if BINARY.match(start):
+        words, values = _read_binary(path, most)
     else:
         rows = list(islice(_text_rows(path), most))
         words, values = [word for word, _ in rows], np.array([vector for _, vector in rows], np.float32)
@@ -31,19 +33,15 @@ def read_vectors(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
     return words, values
 
 
-def _read_binary(path: PathLike, most: int, is_fasttext: bool) -> tuple[list[str], np.ndarray]:
+def _read_binary(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
     try:
-        from gensim.models import KeyedVectors, fasttext
+        from gensim.models import KeyedVectors
     except ModuleNotFoundError:
         raise BeamparseError("binary vectors need gensim: install beamparse with its [vectors] extra") from None
     # gensim would fetch a name that looks like a web address, which an absolute path never does.
     name = str(Path(path).absolute())
     try:
-        vectors: Any
-        if is_fasttext:
-            vectors = fasttext.load_facebook_vectors(name)
-        else:
-            vectors = KeyedVectors.load_word2vec_format(name, binary=True, limit=most, unicode_errors="replace")
+        vectors = KeyedVectors.load_word2vec_format(name, binary=True, limit=most, unicode_errors="replace")
     except Exception as error:
         raise BeamparseError(f"{source_name(path)} is a damaged binary vector file: {error}") from None
     # A repeated word leaves a place without a name.

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int32_t, uint8_t
 
 from .._buffer cimport Buffer
 
@@ -13,6 +13,7 @@ cdef extern from "kernels.h" nogil:
         int depth
         int columns
         const int8_t* bytes
+        const int16_t* shorts
         const float* floats
         const float* scale
         const float* bias

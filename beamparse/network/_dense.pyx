@@ -74,6 +74,7 @@ cdef class Dense:
             self.matrix.depth = (self.matrix.depth + 3) // 4 * 4
             panels = padded(weights, columns, self.matrix.depth).reshape(columns // PANEL, PANEL, -1, 4)
             self.matrix.bytes = <const int8_t*>keep(self.owned, panels.transpose(0, 2, 1, 3), np.int8)
+            self.matrix.shorts = <const int16_t*>keep(self.owned, panels, np.int16)
             self.matrix.scale = <const float*>keep(self.owned, padded(scale, columns), np.float32)
             self.input_scale = <const float*>keep(self.owned, 1 / input_step, np.float32)
             self.input_zero = <const float*>keep(self.owned, input_zero + 0.5, np.float32)

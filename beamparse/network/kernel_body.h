@@ -64,16 +64,14 @@ TARGET static void NAME(multiply_bytes)(const Matrix *matrix, const uint8_t *in,
         NAME(strip)(matrix, in, rows, stride, column, TILE_VECTORS, out);
     if (column < matrix->columns) NAME(strip)(matrix, in, rows, stride, column, 2, out);
 #else
-    for (; column < matrix->columns; column += PANEL)
-        for (int r = 0; r < rows; r++) {
-            const int8_t *weights = matrix->bytes + (size_t)column * matrix->depth;
-            const uint8_t *row = in + r * stride;
-            int32_t sums[PANEL] = {0};
-            for (int k = 0; k < matrix->depth; k += 4, weights += 4 * PANEL)
-                for (int c = 0; c < PANEL; c++)
-                    sums[c] += (int16_t)(row[k] * weights[4 * c] + row[k + 1] * weights[4 * c + 1]) +
-                               (int16_t)(row[k + 2] * weights[4 * c + 2] + row[k + 3] * weights[4 * c + 3]);
-            for (int c = 0; c < PANEL; c++)
+    /* Plain dot products of 16-bit numbers are what compilers vectorise well. */
+    for (const size_t depth = matrix->depth; column < matrix->columns; column += 4)
+        for (size_t r = 0; r < (size_t)rows; r++) {
+            const int16_t *weights = matrix->shorts + column * depth;
+            int32_t sums[4] = {0};
+            for (size_t k = 0; k < depth; k++)
+                for (int c = 0; c < 4; c++) sums[c] += (int16_t)in[r * stride + k] * weights[c * depth + k];
+            for (int c = 0; c < 4; c++)
                 out[r * matrix->columns + column + c] = sums[c] * matrix->scale[column + c] + matrix->bias[column + c];
         }
 #endif

@@ -12,6 +12,7 @@ enum { COLUMN_BLOCK = 32, PANEL = 16 };
 typedef struct {
     int depth, columns;   /* multiples of 4 and of COLUMN_BLOCK */
     const int8_t *bytes;  /* [columns / PANEL][depth / 4][PANEL][4], within +-63 so that AVX2 cannot saturate */
+    const int16_t *shorts; /* the same weights as [columns][depth], for portable C */
     const float *floats;  /* [depth][columns], used where there are no bytes */
     const float *scale, *bias;
 } Matrix;

@@ -85,7 +85,7 @@ DEFAULT = {
         ["conv", "scan", "conv", "scan", "conv"],
         predicts_tags=True,
         beam=4,
-        margin=4.0,
+        margin=3.0,
         most_rows=64_000,
     ),
     "chunker": Settings(
@@ -96,7 +96,7 @@ DEFAULT = {
         hidden=64,
         predicts_tags=True,
         beam=4,
-        margin=5.0,
+        margin=3.0,
         most_rows=32_000,
     ),
     "tagger": Settings(
@@ -110,9 +110,18 @@ DEFAULT = {
 }  # fmt: skip
 
 PAPER_TRAINING: dict[str, Any] = {
-    "local_epochs": 7, "hidden": 300, "symbol_width": 50, "reads_tags": True, "beam": 64, "l2": 1e-8, "most_rows": 100_000,
-    "dropout": 0.1, "hidden_dropout": 0.1, "word_dropout": 0.05, "step_weight": 0.0,
-}  # fmt: skip
+    "local_epochs": 7,
+    "hidden": 300,
+    "symbol_width": 50,
+    "reads_tags": True,
+    "beam": 64,
+    "l2": 1e-8,
+    "most_rows": 100_000,
+    "dropout": 0.1,
+    "hidden_dropout": 0.1,
+    "word_dropout": 0.05,
+    "step_weight": 0.0,
+}
 AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix") for length in (1, 2, 3)]
 PAPER = {
     "parser": Settings(

@@ -23,12 +23,27 @@ def fine_tuning(component: Component, settings: Settings) -> Settings:
     spec, arrays = component.spec, component.arrays
     base = PAPER[spec.task] if spec.hint_column else settings
     return replace(
-        base, attributes=[(name, offset, width) for name, offset, width in spec.attributes], slots=spec.slots,
-        symbols=spec.symbols, layers=spec.layers, hidden=arrays["symbols"].shape[1], activation=spec.activation,
-        beam=spec.beam, margin=spec.margin, most_rows=len(arrays["keys"]) + settings.most_rows,
-        rate=0.001, embedding_rate=0.02, global_rate=0.01, inner_squares=1e5, decay=0, dropout=0.05, hidden_dropout=0.05, word_dropout=0.05,
-        local_epochs=max(2, settings.local_epochs // 5), global_epochs=max(2, settings.global_epochs),
-    )  # fmt: skip
+        base,
+        attributes=[(name, offset, width) for name, offset, width in spec.attributes],
+        slots=spec.slots,
+        symbols=spec.symbols,
+        layers=spec.layers,
+        hidden=arrays["symbols"].shape[1],
+        activation=spec.activation,
+        beam=spec.beam,
+        margin=spec.margin,
+        most_rows=len(arrays["keys"]) + settings.most_rows,
+        rate=0.001,
+        embedding_rate=0.02,
+        global_rate=0.01,
+        inner_squares=1e5,
+        decay=0,
+        dropout=0.05,
+        hidden_dropout=0.05,
+        word_dropout=0.05,
+        local_epochs=max(2, settings.local_epochs // 5),
+        global_epochs=max(2, settings.global_epochs),
+    )
 
 
 def sharing_encoder(parser: Component, settings: Settings) -> Settings:
