@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the models in models/. A stopped run resumes. Needs the distill extra, and about three CPU-hours.
+# Rebuilds the models in models/. A stopped run resumes. Needs the distill extra, and about two CPU-hours.
 #
 #   bin/build_models.sh DATA WORK [en] [en-chunk] [zh] [en-gold]
 #
