@@ -1,4 +1,4 @@
-"""A word's fields. They are compiled because reading them in Python costs a third as much as parsing."""
+"""A word's fields. They are compiled because reading them in Python is slow beside parsing."""
 
 cimport cython
 

@@ -54,7 +54,7 @@ class Model:
     @property
     def segmenter(self) -> Segmenter:
         if self._segmenter is None:
-            raise ModelError("this model cannot split raw text: give it words, or make one with `train pipeline`")
+            raise ModelError("this model cannot split raw text: give it words, such as those that a pipeline finds")
         return self._segmenter
 
     def require(self, task: str, purpose: str) -> Component:

@@ -158,11 +158,11 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
 os.sched_setaffinity(0, CORES[:1])
 best = dict.fromkeys(CONTESTANTS, 0.0)
 for _round in range(options.rounds):
-    for name, (_, measure) in CONTESTANTS.items():
+    for name, (_rival, measure) in CONTESTANTS.items():
         best[name] = max(best[name], measure())
 print(f"{words:,} words, instruction set {_dense.instruction_set()}, best of {options.rounds}")
 heading("", "words (or runs) a second", "ratio", "to")
-for name, (rival, _) in CONTESTANTS.items():
+for name, (rival, _measure) in CONTESTANTS.items():
     row(
         name,
         f"{best[name]:,.{0 if best[name] > 99 else 1}f}",

@@ -66,6 +66,11 @@ def test_no_punct_and_breakdowns(cli):
     assert cli("evaluate gold found --by length").out.split("\n")[1].split() == ["1", "2", "100.00", "50.00", "66.67"]
 
 
+def test_a_gold_file_without_trees_gets_no_tree_scores(cli):
+    status, scores, message = cli("evaluate gold found --json", {"gold": toy.rows("w1"), "found": toy.tree(0)})
+    assert (status, "UPOS" in scores, "LAS" in scores, "no trees" in message) == (0, True, False, True)
+
+
 def test_files_with_other_words_are_refused(cli):
     files = {"gold": toy.tree(0) + toy.tree(0, 1), "found": toy.tree(0) + toy.tree(0, 1).replace("w2", "x")}
     assert "found, line 3: the text reads 'x' where gold, line 3 has 'w2'" in cli("evaluate gold found", files).err

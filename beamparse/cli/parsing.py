@@ -19,7 +19,7 @@ from ..model import Model
 from ..text.passages import Passage, cut_passages
 from .streaming import Job, checked_model, write_results
 
-NOT_COLUMNS = "; for raw text pass --input text, and for one sentence a line --input lines"
+NOT_COLUMNS = "; for raw text pass --input text, and for lines of words already split --input lines"
 
 
 def parse(options: Namespace) -> None:

@@ -1,6 +1,7 @@
 """beamparse evaluate, show and info"""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from .. import __version__, model_file, pictures, scoring
 from ..errors import BeamparseError, InputError
 from ..formats.corpus import read_annotated, read_treebank
-from ..formats.streams import check_output, open_output, plain_suffix
+from ..formats.streams import check_output, open_output, plain_suffix, source_name
 from ..model import load
 from ..network import _dense
 
@@ -41,6 +42,9 @@ def evaluate(options: Namespace) -> None:
         scores = (
             scoring.score_chunks(gold, system) if True in of_chunks else scoring.score_trees(gold, system, punctuation)
         )
+        if True not in of_chunks and not any(example.heads for example in gold):
+            print(f"beamparse: {source_name(options.gold)} has no trees, so none is scored", file=sys.stderr)
+            scores = {name: score for name, score in scores.items() if not name.endswith(("AS", "BLEX"))}
         _print([json.dumps(scores)] if options.json else [f"{name:<10}{score:>7.2f}" for name, score in scores.items()])
 
 
@@ -63,6 +67,8 @@ def _share(text: str) -> float | None:
 
 def show(options: Namespace) -> None:
     check_output(options.output, [options.file])
+    if options.output and plain_suffix(options.output) in (".png", ".jpg", ".jpeg", ".pdf"):
+        raise BeamparseError(f"cannot draw {options.output}: name an .html or .svg file")
     trees = _trees(options.file)
     if options.output is None:
         _print(map(pictures.outline, trees))

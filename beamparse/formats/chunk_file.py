@@ -46,7 +46,8 @@ def chunk_blocks(source: str, blocks: Iterator[tuple[str, int]]) -> Iterator[lis
             # Two tabs in a row are either an empty field or padding, so either count may match the first row's.
             width, filled = width or len(row), filled or len(row) - row.count("")
             if len(row) != width and len(row) - row.count("") != filled:
-                raise InputError(source, number, f"expected {width} columns, as in the first row, found {len(row)}")
+                cause = f"expected {width} columns, as in the first row, found {len(row)}"
+                raise InputError(source, number, f"{cause}; a chunk file has one word a line")
             if not fields:
                 block.append(Rows(fields, number, separator))
             fields.append(row)

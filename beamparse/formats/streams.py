@@ -134,9 +134,10 @@ def _status(path: PathLike, descriptor: int) -> os.stat_result | None:
 def open_output(path: PathLike | None, compress: bool = True) -> Iterator[BinaryIO]:
     """A file is replaced only when the block ends well. Standard output, devices and pipes are written directly."""
     if (descriptor := descriptor_of(path)) is not None:
-        with open(descriptor, "wb", closefd=False) as stream:
-            yield stream
+        with open(descriptor, "wb", closefd=False) as direct:
+            yield direct
         return
+    assert path is not None
     old = _status(path, 1)
     with ExitStack() as stack:
         is_special = old and not stat.S_ISREG(old.st_mode)

@@ -43,10 +43,7 @@ class AdaGrad(Optimizer):
 
 
 class Muon(Optimizer):
-    """Orthogonalised momentum (Jordan et al. 2024) for the inner matrices, and thinc's Adam for the rest.
-
-    It reaches in one pass over the data what Adam alone needs about two for.
-    """
+    """Orthogonalised momentum (Jordan et al. 2024) for the inner matrices, and thinc's Adam for the rest."""
 
     ADAM_SHARE = 0.4
 
