@@ -13,18 +13,21 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from distill_variants import RoundingLearner, Shares, SoftLearner, teacher_shares
 from results import Results
 
 from beamparse.component import Component
-from beamparse.example import Example
+from beamparse.distill.run import Stages
+from beamparse.example import Example, passages, word_count
 from beamparse.formats.corpus import read_treebank
 from beamparse.model import Model, load
 from beamparse.training import settings
+from beamparse.training.learner import Learner
 from beamparse.training.parsing import Parsing
 from beamparse.training.trainer import Data, Trainer
 from beamparse.training.vocabulary import Vectors
 
-MILLION = 1_000_000
+MILLION, OPENING = 1_000_000, 30
 DATA, WORK = Path(sys.argv[1]), Path(sys.argv[2])
 
 
@@ -52,31 +55,41 @@ def million() -> list[Example]:
     return first(MILLION, labelled())
 
 
-def wikipedia_only() -> Iterator[Example]:
-    others = set()
-    for name in ("chat", "speeches"):
+def taken_from(*names: str) -> Iterator[Example]:
+    """The labelled passages that begin as a paragraph of one of these files does."""
+    openings = set()
+    for name in names:
         with lzma.open(DATA / "raw" / f"{name}.txt.xz", "rt", encoding="utf-8") as lines:
-            others |= {"".join(line.split())[:size] for line in lines for size in range(1, 21)}
-    wanted = False
-    for example in labelled():
-        if example.starts_paragraph:
-            wanted = "".join(token.form for token in example.surface())[:20] not in others
-        if wanted:
-            yield example
+            openings |= {"".join(line.split())[:OPENING] for line in lines}
+    for passage in passages(labelled(), MILLION):
+        if "".join(token.form for example in passage for token in example.surface())[:OPENING] in openings:
+            yield from passage
+
+
+@cache
+def shares() -> Shares:
+    gold = treebank("train")
+    teacher = Stages(WORK / "en.work", Data(gold), "FacebookAI/roberta-base", teacher_epochs=5, seed=0).teacher()
+    return teacher_shares(teacher, million(), load(WORK / "million.beamparse").components["parser"].spec)
 
 
 def train(
-    text: list[Example], start: Component | None = None, vectors: bool = False, **changes: Any
+    text: list[Example],
+    start: Component | None = None,
+    vectors: bool = False,
+    learner: Callable[[Trainer], Learner] | None = None,
+    **changes: Any,
 ) -> dict[str, float]:
     """Two local epochs, scored greedily, unless the changes say otherwise."""
     gold = treebank("train")
-    chosen = settings.for_distilling("parser", sum(len(example.forms) for example in gold), MILLION)
-    base = replace(chosen, **shape(128, ["conv", "scan"] * 3 + ["conv"]), most_rows=80_000, margin=3.5)
-    chosen = replace(replace(base, local_epochs=2, global_epochs=0, gold_repeats=1, beam=1), **changes)
+    chosen = settings.for_distilling("parser", word_count(gold), MILLION)
+    chosen = replace(replace(chosen, local_epochs=2, global_epochs=0, beam=1), **changes)
     data = Data(gold, treebank("dev"), text, Vectors.read(WORK / "vectors.txt.gz") if vectors else None)
     trainer = Trainer(Parsing([*gold, *text], chosen, start), data)
+    if learner:
+        trainer.learner = learner(trainer)
     component, scores = trainer.run()
-    if text is million() and not (start or vectors or changes):
+    if text is million() and not (start or vectors or learner or changes):
         Model({"parser": component}, {}).save(WORK / "million.beamparse")
     return {
         "LAS": round(scores["LAS"], 2),
@@ -100,17 +113,21 @@ def sure(example: Example) -> bool:
 GLOBAL = {"local_epochs": 0, "global_epochs": 1, "beam": 4}
 EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
     "1 million words": lambda: train(million()),
-    "160 wide, 4 layers": lambda: train(million(), **shape(160, ["conv", "scan"] * 2)),
-    "96 wide, 13 layers": lambda: train(million(), **shape(96, ["conv", "scan"] * 6 + ["conv"])),
-    "convolutions only": lambda: train(million(), **shape(128, ["conv"] * 7)),
+    "soft targets": lambda: train(million(), learner=lambda trainer: SoftLearner(trainer, shares(), 1)),
+    "soft targets, flattened": lambda: train(million(), learner=lambda trainer: SoftLearner(trainer, shares(), 1.5)),
+    "128 wide, 8 layers": lambda: train(million(), **shape(128, ["conv", "scan"] * 4)),
+    "208 wide, 3 layers": lambda: train(million(), **shape(208, ["conv", "scan", "conv"])),
+    "convolutions only": lambda: train(million(), **shape(160, ["conv"] * 5)),
     "pretrained vectors": lambda: train(million(), vectors=True),
     "15,000 embedding rows": lambda: train(million(), most_rows=15_000),
     "sure sentences only": lambda: train(first(MILLION, filter(sure, labelled()))),
-    "Wikipedia only": lambda: train(first(MILLION, wikipedia_only())),
+    "Wikipedia only": lambda: train(first(MILLION, taken_from("wikipedia"))),
+    "Wikipedia, chat and speeches": lambda: train(first(MILLION, taken_from("wikipedia", "chat", "speeches"))),
     "2 million words": lambda: train(first(2 * MILLION, labelled())),
     "then local on gold": lambda: last_stage([], rate=0.001, embedding_rate=0.02),
     "then global on gold": lambda: last_stage([], **GLOBAL),
     "then global on both": lambda: last_stage(million(), **GLOBAL),
+    "then global on both, quantised": lambda: last_stage(million(), learner=RoundingLearner, **GLOBAL),
     "then global on both, early update only": lambda: last_stage(million(), **GLOBAL, step_weight=0),
 }
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from results import WIDTHS
 
 Measured = dict[str, dict[str, float]]
-WIDTHS = (1, 4, 8, 16, 32, 64)
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:

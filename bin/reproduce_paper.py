@@ -17,7 +17,7 @@ from typing import Any
 
 import derive_chunks
 import train_vectors
-from results import Results
+from results import WIDTHS, Results
 
 from beamparse import model_file
 from beamparse.analysis import Request
@@ -31,7 +31,6 @@ from beamparse.training.task import as_examples, column_values
 from beamparse.training.trainer import Data
 from beamparse.training.vocabulary import Vectors
 
-WIDTHS = (1, 4, 8, 16, 32, 64)
 # The widths other than the paper's train for fewer epochs, to save time.
 SWEEP_EPOCHS = 2
 

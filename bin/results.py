@@ -7,6 +7,9 @@ from typing import Any
 
 from beamparse.formats.streams import open_output
 
+# The beam widths of the paper's sweep.
+WIDTHS = (1, 4, 8, 16, 32, 64)
+
 
 class Results:
     def __init__(self, path: Path) -> None:

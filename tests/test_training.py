@@ -1,11 +1,15 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toy
 
 import beamparse
+from beamparse.component import Batch
+from beamparse.network._attributes import Attributes
 from beamparse.training import trainer
+from beamparse.training.vocabulary import ranked_keys
 
 
 def scores(cli, command, gold):
@@ -126,6 +130,27 @@ def test_fine_tuning_the_bundled_model_does_not_wreck_it(data, en):
     tuned = beamparse.train("parser", data / "dev.conllu", init="en", epochs=2)
     assert tuned.parse(words).column("head") == en.parse(words).column("head")
     assert tuned.parse(words).column("lemma") == en.parse(words).column("lemma")
+
+
+def test_fine_tuning_gives_a_carried_tagger_no_local_stage(data, capfd, tmp_path):
+    options = {"preset": "paper", "epochs": 2, "beam": 2, "jackknife": 0}
+    beamparse.train("parser", data / "dev.conllu", output=tmp_path / "paper", **options)
+    assert "tagger 1/2 local" in capfd.readouterr().err
+    beamparse.train("parser", data / "dev.conllu", init=tmp_path / "paper", **options)
+    assert "tagger 1/2 global" in capfd.readouterr().err
+
+
+def test_a_small_table_keeps_words_before_what_only_repeats_them():
+    names = ["lower", "form", "suffix2"]
+    words = ["us"] * 9 + ["US"] * 5 + ["walked"] * 4 + ["talked"] * 3 + ["baked"] * 3 + ["yak"]
+    batch = Batch.of([words])
+    seen = Attributes(names).keys(batch.words, batch.bounds)
+    named = {
+        key: (name, word) for word, row in zip(words, seen, strict=True) for name, key in zip(names, row, strict=True)
+    }
+    ranked = [named[key] for key in ranked_keys(seen, names, np.ones(len(words)))]
+    assert ranked[:4] == [("lower", "US"), ("suffix2", "baked"), ("form", "US"), ("lower", "walked")]
+    assert ranked.index(("lower", "yak")) < ranked.index(("form", "us"))
 
 
 def test_a_chunker_started_from_a_parser_knows_words_that_its_own_data_lacks(data):

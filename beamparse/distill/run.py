@@ -17,6 +17,7 @@ from .. import model_file
 from ..errors import BeamparseError
 from ..example import word_count
 from ..formats.corpus import read_annotated
+from ..formats.labelled import as_model_labelled
 from ..formats.streams import PathLike, check_output, open_output, read_bytes
 from ..model import Model, load
 from ..scoring import score_chunks, score_trees
@@ -56,12 +57,11 @@ def distill(
                 f"{path} is not a file; distill reads its inputs more than once, so none can be a pipe"
             )
     check_output(output, [*inputs, model_file.locate(segmenter)])
-    json.dumps(card)
     first = next(read_annotated(train), None)
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
-    if init and vectors:
-        raise BeamparseError("vectors start a new network's word embeddings, so they cannot be used with --init")
-    start = load(init) if init else None
+    run = Run(epochs=epochs, seed=seed, resume=True)
+    run.check(task, vectors, init, card)
+    run.start = load(init) if init else None
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
     starting_vectors = Vectors.read(vectors) if vectors else None
     gold_words = word_count(data.gold)
@@ -73,13 +73,7 @@ def distill(
     if not labelled:
         raise BeamparseError("the --text files hold no text that the teacher can read")
     data = replace(data, model_labelled=labelled, vectors=starting_vectors)
-    run = Run(
-        start=start,
-        epochs=epochs,
-        seed=seed,
-        resume=True,
-        checkpoints=stages.folder / f"student-{words}-{epochs}-{_checksum(inputs):08x}",
-    )
+    run.checkpoints = stages.folder / f"student-{words}-{epochs}-{_checksum(inputs):08x}"
     sources = ", ".join(Path(path).name for path in text)
     facts = {"teacher": teacher, "model-labelled text": f"{word_count(labelled):,} words of {sources}"}
     return run.finish(run.components(task, data), data, (card or {}) | facts, output)
@@ -174,11 +168,8 @@ class Stages:
                     teacher = teacher or self.teacher()
                     if of_chunks:
                         examples = [sampling.as_chunk_words(example, join_hyphens) for example in examples]
-                    lines = (
-                        line for example in labelling.label(teacher, examples) for line in labelling.lines_of(example)
-                    )
                     with open_output(path) as file:
-                        file.write("".join(f"{line}\n" for line in lines).encode())
+                        file.write("".join(map(as_model_labelled, labelling.label(teacher, examples))).encode())
                 yield path
                 bar.update(count)
                 if (words := words - count) <= 0:

@@ -1,5 +1,7 @@
 """The two objectives of the neural scorer: a softmax for each step, and beam contrastive learning."""
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 
 from .._beam import Search
@@ -50,21 +52,16 @@ class NeuralLearner(Learner):
         self.objective, self.step = objective, 0
         self.network.noise.reseed([settings.seed, epoch], settings.global_noise if objective == "global" else 1)
         names = {node.id: f"{objective}.{name}" for name, node in nodes.items()}
+        inner = {node.id for name, node in nodes.items() if name.startswith(("layer", "slots"))}
         self.dense: optimizers.Optimizer
         if objective == "local":
-            inner = {node.id for name, node in nodes.items() if name.startswith(("layer", "slots"))}
             self.dense = optimizers.Muon(names, self.memory, settings.rate, settings.decay, inner)
-            self.sparse = optimizers.AdaGrad(names, self.memory, settings.embedding_rate)
+            self.sparse = optimizers.AdaGrad(names, self.memory, settings.embedding_rate, dict.fromkeys(names, 0.01))
         else:
             for name in [name for name in self.memory if ".local." in name]:
                 del self.memory[name]
-            self.dense = self.sparse = optimizers.AdaGrad(names, self.memory, settings.global_rate, settings.l2, 1.0)
-            if settings.inner_squares:
-                for name, node in nodes.items():
-                    for parameter in node.param_names if name.startswith(("layer", "slots")) else ():
-                        self.dense.slot(
-                            "squares", (node.id, parameter), node.get_param(parameter), settings.inner_squares
-                        )
+            starts = dict.fromkeys(names, 1.0) | dict.fromkeys(inner, settings.inner_squares)
+            self.dense = self.sparse = optimizers.AdaGrad(names, self.memory, settings.global_rate, starts, settings.l2)
 
     def learn(self, lesson: Lesson, pace: float) -> float:
         loss = self.backprop(lesson, self._with_unknown_words(lesson.rows), is_train=True)
@@ -87,12 +84,17 @@ class NeuralLearner(Learner):
             loss, d_table = self._local(lesson, encoding, self.settings.hidden_dropout * is_train)
         else:
             loss, d_table = self._contrastive(lesson, encoding)
-        start = 0
-        for column, size in enumerate(self.spec.tagger_sizes()):
-            loss += softmax_loss(encoding.tag_scores[:, start : start + size], lesson.tags[:, column])
-            start += size
+        loss += self.tag_loss(encoding.tag_scores, lesson)
         backprop(d_table, encoding.tag_scores)
         return loss
+
+    def tag_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
+        """Like `action_loss`, it turns the scores into the loss's gradient."""
+        spans = pairwise(accumulate(self.spec.tagger_sizes(), initial=0))
+        return sum(softmax_loss(scores[:, a:b], lesson.tags[:, column]) for column, (a, b) in enumerate(spans))
+
+    def action_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
+        return softmax_loss(scores, lesson.gold.ravel(), LOG_Z_WEIGHT)
 
     def _with_unknown_words(self, rows: np.ndarray) -> np.ndarray:
         """Swap rows for their attribute's unknown row: rare ones often, and any that give the word away sometimes."""
@@ -104,11 +106,10 @@ class NeuralLearner(Learner):
         return np.where(dropped, np.arange(rows.shape[1], dtype=np.int32), rows)
 
     def _local(self, lesson: Lesson, encoding: Encoding, dropout: float) -> tuple[float, np.ndarray]:
-        gold = lesson.gold.ravel()
-        features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, gold)
+        features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, lesson.gold.ravel())
         scores, backprop = self.network.score(encoding, features, dropout)
         scores += masks
-        return softmax_loss(scores, gold, LOG_Z_WEIGHT), backprop(scores)
+        return self.action_loss(scores, lesson), backprop(scores)
 
     def _contrastive(self, lesson: Lesson, encoding: Encoding) -> tuple[float, np.ndarray]:
         output, first_symbol = self.network.linears["output"], encoding.word_count * len(self.spec.slots)
@@ -153,12 +154,15 @@ class NeuralLearner(Learner):
 
     def finish(self, weights: Arrays, sample: Lesson) -> Arrays:
         self._set(weights)
+        return quantise.quantised(weights, self.layer_inputs(sample), self.earlier)
+
+    def layer_inputs(self, sample: Lesson) -> Arrays:
         inputs: Arrays = {}
         self.network.inputs = inputs
         encoding, _ = self.network.encode(Words(sample.rows, sample.lengths), is_train=False)
         self.network.score(encoding, follow_gold(self.system, sample.bounds, sample.hints, sample.gold.ravel())[0])
         self.network.inputs = None
-        return quantise.quantised(weights, inputs, self.earlier)
+        return inputs
 
 
 def softmax_loss(scores: np.ndarray, gold: np.ndarray, log_z_weight: float = 0) -> float:

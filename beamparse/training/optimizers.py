@@ -28,12 +28,15 @@ class Optimizer:
 
 
 class AdaGrad(Optimizer):
-    def __init__(self, names: dict[int, str], state: Arrays, rate: float, l2: float = 0, start: float = 0.01) -> None:
+    def __init__(
+        self, names: dict[int, str], state: Arrays, rate: float, starts: dict[int, float], l2: float = 0
+    ) -> None:
+        """`starts` has the value at which each layer's sums of squares begin."""
         super().__init__(names, state)
-        self.rate, self.l2, self.start = rate, l2, start
+        self.rate, self.starts, self.l2 = rate, starts, l2
 
     def update_rows(self, key: Key, weights: np.ndarray, rows: np.ndarray, gradient: np.ndarray) -> None:
-        squares = self.slot("squares", key, weights, self.start).reshape(weights.shape)
+        squares = self.slot("squares", key, weights, self.starts[key[0]]).reshape(weights.shape)
         adagrad(weights, squares, rows, gradient, self.rate * self.pace, self.l2)
 
     def __call__(self, key: Key, weights: np.ndarray, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -57,10 +57,7 @@ def train(
     The arguments are those of `beamparse train`.
     """
     run = Run(preset, objective, scorer, beam, epochs, seed, resume, jackknife)
-    run.check(task)
-    json.dumps(card)
-    if vectors and (init or task == "segmenter" or scorer == "perceptron"):
-        raise BeamparseError("vectors start a new network's word embeddings: not a segmenter, a perceptron or --init")
+    run.check(task, vectors, init, card)
     inputs = [path for path in (train, dev, vectors, init and model_file.locate(init)) if path]
     run.checkpoints = checkpoint_folder(output, inputs)
     run.start = load(init) if init else None
@@ -100,7 +97,9 @@ class Run:
     changes: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Scores] = field(default_factory=dict)
 
-    def check(self, task: str) -> None:
+    def check(self, task: str, vectors: PathLike | None, init: PathLike | None, card: dict[str, Any] | None) -> None:
+        # A card that cannot be saved must fail now, not after the training.
+        json.dumps(card)
         choices: dict[str, tuple[str | None, list[str | None]]] = {
             "task": (task, [*TASKS, "pipeline"]),
             "preset": (self.preset, [None, "paper"]),
@@ -119,6 +118,9 @@ class Run:
             raise BeamparseError("the segmenter has no perceptron: use the neural scorer")
         if self.jackknife == 1:
             raise BeamparseError("jackknifing needs at least 2 folds; 0 turns it off")
+        if vectors and (init or task == "segmenter" or self.scorer == "perceptron"):
+            cause = "vectors start a new network's word embeddings"
+            raise BeamparseError(f"{cause}: not a segmenter, a perceptron or --init")
 
     def starting_point(self, name: str) -> Component | None:
         """A chunker may start from a parser's encoder, which knows much about words already."""
@@ -199,16 +201,14 @@ class Run:
     def with_tagger(self, task: Task, data: Data) -> tuple[Component, Data]:
         """A tagger for input without tags, and the data with tags as wrong as that tagger's will be."""
         column = task.spec.hint_column
-        settings = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed).settings("tagger", data)
-        start = self.starting_point("tagger")
-        tagger = self.fit(
-            Tagging(data.gold, transfer.fine_tuning(start, settings) if start else settings, start, column), data
-        )
+        own = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed, start=self.start)
+        tagger = self.fit(Tagging(data.gold, own.settings("tagger", data), own.starting_point("tagger"), column), data)
         # CoNLL-2000's own tags are automatic already.
         folds = (JACKKNIFE_FOLDS if task.name == "parser" else 0) if self.jackknife is None else self.jackknife
         folds = min(folds, len(data.gold))
         if folds < 2:
             return tagger, data
+        settings = replace(own, start=None).settings("tagger", data)
         quick = replace(settings, local_epochs=max(1, settings.local_epochs // 3), global_epochs=0, predicts_tags=False)
         quick = replace(quick, objective="local", beam=1)
         retagged: list[Example] = []

@@ -41,8 +41,8 @@ class Settings:
     rate: float = 0.01
     embedding_rate: float = 0.1
     global_rate: float = 0.007
-    # AdaGrad's first steps are its largest. Starting the inner layers' sums of squares here protects a trained model.
-    inner_squares: float = 0.0
+    # AdaGrad's first steps are its largest. A high start for the inner layers' sums of squares protects a model.
+    inner_squares: float = 1.0
     l2: float = 0.0
     decay: float = 0.05
     dropout: float = 0.2

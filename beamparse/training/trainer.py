@@ -22,11 +22,13 @@ from .learner import Learner
 from .neural import NeuralLearner
 from .perceptron import PerceptronLearner
 from .task import Lesson, Task
-from .vocabulary import Vectors, choose_keys
+from .vocabulary import Vectors, first_distinct, ranked_keys
 
 WARM_UP_STEPS = 40
 CHECKPOINT_SECONDS = 3
 QUANTISATION_SAMPLE = 1000
+# The treebank's words are likelier to come again than the raw text's.
+GOLD_WORD_WEIGHT = 2
 
 
 @dataclass
@@ -62,7 +64,9 @@ class Trainer:
             task.start.arrays["keys"] if task.start else none,
             data.vectors.keys if data.vectors else none,
         )
-        keys = choose_keys(seen, self.settings.most_rows, required, wished)
+        weights = np.ones(len(seen))
+        weights[: len(parts[0][0].words)] = self.settings.gold_repeats * GOLD_WORD_WEIGHT
+        keys = first_distinct(self.settings.most_rows, required, ranked_keys(seen, names, weights), wished)
         attributes = Attributes(names, keys)
         lengths = np.concatenate([np.diff(batch.bounds) for batch, _, _ in parts])
         self.gold_count = len(parts[0][0].bounds) - 1
@@ -114,9 +118,13 @@ class Trainer:
                 saved = time.monotonic()
         return self._finish()
 
+    def sample(self) -> Lesson:
+        """The sentences that set the ranges for quantising."""
+        rows = np.random.default_rng(0).permutation(len(self.lesson.bounds) - 1)
+        return self.lesson.select(rows[:QUANTISATION_SAMPLE])
+
     def _finish(self) -> tuple[Component, Scores]:
-        sentences = np.random.default_rng(0).permutation(len(self.lesson.bounds) - 1)[:QUANTISATION_SAMPLE]
-        component = self._component(self.learner.finish(self.progress.best, self.lesson.select(sentences)))
+        component = self._component(self.learner.finish(self.progress.best, self.sample()))
         if not self.dev:
             return component, {}
         if self.task.has_confidence:
