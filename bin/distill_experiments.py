@@ -78,6 +78,7 @@ def train(
     start: Component | None = None,
     vectors: bool = False,
     learner: Callable[[Trainer], Learner] | None = None,
+    save_as: str = "",
     **changes: Any,
 ) -> dict[str, float]:
     """Two local epochs, scored greedily, unless the changes say otherwise."""
@@ -89,8 +90,8 @@ def train(
     if learner:
         trainer.learner = learner(trainer)
     component, scores = trainer.run()
-    if text is million() and not (start or vectors or learner or changes):
-        Model({"parser": component}, {}).save(WORK / "million.beamparse")
+    if save_as:
+        Model({"parser": component}, {}).save(WORK / f"{save_as}.beamparse")
     return {
         "LAS": round(scores["LAS"], 2),
         "UPOS": round(scores["UPOS"], 2),
@@ -99,22 +100,23 @@ def train(
 
 
 def shape(width: int, layers: list[str]) -> dict[str, Any]:
-    return {"attributes": settings.summed(settings.WORD_ATTRIBUTES, width), "layers": layers}
+    return {"attributes": settings.overlapping(settings.WORD_ATTRIBUTES, 112, width), "layers": layers}
 
 
-def last_stage(text: list[Example], **changes: Any) -> dict[str, float]:
-    return train(text, load(WORK / "million.beamparse").components["parser"], **changes)
+def last_stage(text: list[Example], after: str = "million", **changes: Any) -> dict[str, float]:
+    return train(text, load(WORK / f"{after}.beamparse").components["parser"], **changes)
 
 
 def sure(example: Example) -> bool:
     return min(map(float, example.columns["confidence"])) >= 0.5
 
 
-GLOBAL = {"local_epochs": 0, "global_epochs": 1, "beam": 4}
+GLOBAL: dict[str, Any] = {"local_epochs": 0, "global_epochs": 1, "beam": 4}
 EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
-    "1 million words": lambda: train(million()),
-    "soft targets": lambda: train(million(), learner=lambda trainer: SoftLearner(trainer, shares(), 1)),
-    "soft targets, flattened": lambda: train(million(), learner=lambda trainer: SoftLearner(trainer, shares(), 1.5)),
+    "1 million words": lambda: train(million(), save_as="million"),
+    "another seed": lambda: train(million(), seed=1),
+    "soft targets": lambda: train(million(), learner=lambda trainer: SoftLearner(trainer, shares()), save_as="soft"),
+    "UPOS weighs as much as the other tags": lambda: train(million(), upos_weight=1),
     "128 wide, 8 layers": lambda: train(million(), **shape(128, ["conv", "scan"] * 4)),
     "208 wide, 3 layers": lambda: train(million(), **shape(208, ["conv", "scan", "conv"])),
     "convolutions only": lambda: train(million(), **shape(160, ["conv"] * 5)),
@@ -127,6 +129,7 @@ EXPERIMENTS: dict[str, Callable[[], dict[str, float]]] = {
     "then local on gold": lambda: last_stage([], rate=0.001, embedding_rate=0.02),
     "then global on gold": lambda: last_stage([], **GLOBAL),
     "then global on both": lambda: last_stage(million(), **GLOBAL),
+    "soft targets, then global on both": lambda: last_stage(million(), "soft", **GLOBAL),
     "then global on both, quantised": lambda: last_stage(million(), learner=RoundingLearner, **GLOBAL),
     "then global on both, early update only": lambda: last_stage(million(), **GLOBAL, step_weight=0),
 }

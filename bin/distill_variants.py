@@ -38,9 +38,9 @@ class RoundingLearner(NeuralLearner):
 class SoftLearner(NeuralLearner):
     """On model-labelled words, moves the local targets from the teacher's best choice to all of its shares."""
 
-    def __init__(self, trainer: Trainer, shares: Shares, temperature: float) -> None:
+    def __init__(self, trainer: Trainer, shares: Shares) -> None:
         vars(self).update(vars(trainer.learner))
-        (self.tags, self.actions), self.temperature = shares, temperature
+        self.tags, self.actions = shares
         # This network reads no hints, so they can carry each word's row of shares. Gold words get negative ones.
         trainer.lesson.hints[:] = np.arange(len(self.tags) - len(trainer.lesson.hints), len(self.tags))
 
@@ -60,9 +60,9 @@ class SoftLearner(NeuralLearner):
 
     def _soften(self, gradient: np.ndarray, rows: np.ndarray, best: np.ndarray, shares: np.ndarray) -> None:
         known = (best >= 0) & shares.any(axis=1)
-        flattened = shares[known].astype(np.float32) ** (1 / self.temperature)
+        targets = shares[known].astype(np.float32)
         gradient[rows[known], best[known]] += 1
-        gradient[rows[known]] -= flattened / flattened.sum(axis=1, keepdims=True)
+        gradient[rows[known]] -= targets / targets.sum(axis=1, keepdims=True)
 
 
 @torch.inference_mode()

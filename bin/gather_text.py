@@ -3,7 +3,7 @@
     python bin/gather_text.py DATA WORK
 
 DATA/nltk_data is the unpacked collection. The text goes to WORK/raw, and models/en.md credits it.
-Four genres of MASC are kept out of it, for benchmarks/genres.py: they go to WORK/genres, with their tags.
+Four genres of MASC are kept out of it, for benchmarks/genres.py: they go to WORK/genres, as spaced words.
 """
 
 import html
@@ -30,7 +30,10 @@ CHUNK_TRAINING = 8043
 
 
 def texts(pattern: str) -> Iterator[str]:
-    for path in sorted(CORPORA.glob(pattern)):
+    paths = sorted(CORPORA.glob(pattern))
+    if not paths:
+        raise SystemExit(f"{CORPORA / pattern} is missing: unpack NLTK's collection there")
+    for path in paths:
         if not path.name.startswith("README"):
             yield path.read_text("utf-8", errors="replace")
 
@@ -41,18 +44,14 @@ def joined(words: str) -> str:
     return re.sub(r" ([.,])(?=\s|$)", r"\1", TreebankWordDetokenizer().detokenize(words.split()))
 
 
-def masc() -> Iterator[tuple[str, list[list[str]]]]:
-    """Each sentence's genre, and its words with their tags."""
+def masc() -> Iterator[tuple[str, str]]:
+    """Each sentence's genre and words. Its tags are too often wrong to score against."""
     for entry in next(texts("masc_tagged/categories.txt")).splitlines():
         name, genre = entry.split()
         for text in texts(f"masc_tagged/{name}"):
             for line in text.splitlines():
-                if pairs := [item.rsplit("_", 1) for item in line.split() if "_" in item[1:-1]]:
-                    yield genre, pairs
-
-
-def words_of(pairs: list[list[str]]) -> str:
-    return " ".join(word for word, _ in pairs)
+                if words := [item.rpartition("_")[0] for item in line.split() if "_" in item[1:-1]]:
+                    yield genre, " ".join(words)
 
 
 def framenet() -> Iterator[str]:
@@ -117,18 +116,14 @@ def most_alike(paragraphs: list[str], model: list[str], words: int) -> Iterator[
             return
 
 
-def as_conllu(pairs: list[list[str]]) -> str:
-    return "\n".join(f"{i}\t{word}\t_\t_\t{tag}" + "\t_" * 5 for i, (word, tag) in enumerate(pairs, 1))
-
-
 def write(path: Path, paragraphs: Iterable[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{paragraph}\n\n" for paragraph in paragraphs), "utf-8")
 
 
 def main() -> None:
-    tagged = list(masc())
-    scored = [words_of(pairs) for genre, pairs in tagged if genre in HELD_OUT]
+    by_genre = list(masc())
+    scored = [words for genre, words in by_genre if genre in HELD_OUT]
     for part in ("dev", "test"):
         scored += [" ".join(example.forms) for example in read_treebank(DATA / "en_ewt" / f"{part}.conllu")]
     journal, journal_test = (
@@ -137,7 +132,7 @@ def main() -> None:
     )
     barred = {run for sentence in scored + journal + journal_test for run in runs(sentence)}
     sources = {source.__name__: source() for source in (framenet, films, products, fiction, wordnet)}
-    sources["masc"] = (joined(words_of(pairs)) for genre, pairs in tagged if genre not in HELD_OUT)
+    sources["masc"] = (joined(words) for genre, words in by_genre if genre not in HELD_OUT)
 
     def usable(paragraphs: Iterable[str]) -> list[str]:
         distinct = dict.fromkeys(" ".join(paragraph.split()) for paragraph in paragraphs)
@@ -151,8 +146,7 @@ def main() -> None:
     pool = [*re.split(r"\n\n|(?<=[a-z]{4}\.) (?=[A-Z])", wikipedia), *kept["framenet"], *kept["masc"]]
     write(WORK / "raw" / "newslike.txt", usable(most_alike(pool, journal[:CHUNK_TRAINING], NEWSLIKE_WORDS)))
     for genre, name in HELD_OUT.items():
-        sentences = (pairs for other, pairs in tagged if other == genre)
-        write(WORK / "genres" / f"{name}.conllu", map(as_conllu, sentences))
+        write(WORK / "genres" / f"{name}.txt", (words for other, words in by_genre if other == genre))
 
 
 if __name__ == "__main__":

@@ -39,7 +39,9 @@ def test_a_pipeline_is_distilled_and_the_stages_are_kept(cli, data, encoder):
         "help",
     ]
     made = Path("model").read_bytes()
-    again = cli(f"{command} --teacher-epochs 2")
+    # A treebank has no use for --segmenter, whose default is the very file that rebuilding `en` writes.
+    again = cli(f"{command} --teacher-epochs 2 --segmenter model")
+    assert again.status == 0
     assert "teacher" not in again.err
     assert Path("model").read_bytes() == made
     assert "other inputs" in cli(f"{command} --teacher-epochs 3").err

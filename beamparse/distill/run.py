@@ -56,9 +56,11 @@ def distill(
             raise BeamparseError(
                 f"{path} is not a file; distill reads its inputs more than once, so none can be a pipe"
             )
-    check_output(output, [*inputs, model_file.locate(segmenter)])
     first = next(read_annotated(train), None)
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
+    # A treebank trains its own segmenter.
+    segmenter_files = [model_file.locate(segmenter)] if task == "chunker" else []
+    check_output(output, [*inputs, *segmenter_files])
     run = Run(epochs=epochs, seed=seed, resume=True)
     run.check(task, vectors, init, card)
     run.start = load(init) if init else None
@@ -67,7 +69,7 @@ def distill(
     gold_words = word_count(data.gold)
     teacher_epochs = teacher_epochs or min(20, max(3, math.ceil(TEACHER_WORDS / gold_words)))
     stages = Stages(Path(work or f"{output}.work"), data, teacher, teacher_epochs, seed)
-    stages.claim([train, *text, *([model_file.locate(segmenter)] if task == "chunker" else [])])
+    stages.claim([train, *text, *segmenter_files])
     splitter = load(segmenter).segmenter if task == "chunker" else stages.segmenter()
     labelled = [example for shard in stages.labels(text, splitter, words) for example in read_annotated(shard)]
     if not labelled:

@@ -22,9 +22,9 @@ def _conllu_rows(example: Example) -> Iterator[str]:
         if token.size > 1:
             yield f"{first + 1}-{first + token.size}\t{token.form}" + "\t_" * 7 + f"\t{spacing or '_'}"
         for i in range(first, first + token.size):
-            notes = f"Confidence={example.columns['confidence'][i]}" + f"|{spacing}" * (
-                token.size == 1 and bool(spacing)
-            )
+            notes = f"Confidence={example.columns['confidence'][i]}"
+            if spacing and token.size == 1:
+                notes += f"|{spacing}"
             form = " ".join(example.forms[i].split())
             yield f"{i + 1}\t{form}\t_\t{upos[i]}\t{xpos[i]}\t{feats[i]}\t{example.heads[i]}\t{deprel[i]}\t_\t{notes}"
         first += token.size

@@ -108,15 +108,18 @@ def learn(examples: Sequence[Example], tags: list[str], earlier: Component | Non
         lexicon = {key: old[number] for key, number in zip(old_keys, old_rules, strict=True)}
     if not guessed:
         return [], 0, {}
+    annotated = len(entries)
     if any("lemma" not in example.columns for example in examples):
         for form, tag, inferred in _inferred(examples):
             entries.setdefault((form, numbers.get(tag, 0)), Counter([inferred]))
     keys = lexicon_keys(Strings.of([form for form, _ in entries]), [tag for _, tag in entries])
     guessable = set(guessed)
     casings: dict[int, Counter[str]] = defaultdict(Counter)
-    for (key, casing_key), seen in zip(keys, entries.values(), strict=True):
+    for number, ((key, casing_key), seen) in enumerate(zip(keys, entries.values(), strict=True)):
         rule, count = seen.most_common(1)[0]
-        casings[casing_key][rule[0]] += 1
+        # Inferred rules are all for inflected words, so they are no fair sample of casing.
+        if number < annotated:
+            casings[casing_key][rule[0]] += 1
         lexicon.pop(key, None)
         # Context decides for a form with several lemmas, unless the network cannot name its commonest.
         if count >= 0.9 * seen.total() or rule not in guessable:

@@ -91,7 +91,12 @@ class NeuralLearner(Learner):
     def tag_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
         """Like `action_loss`, it turns the scores into the loss's gradient."""
         spans = pairwise(accumulate(self.spec.tagger_sizes(), initial=0))
-        return sum(softmax_loss(scores[:, a:b], lesson.tags[:, column]) for column, (a, b) in enumerate(spans))
+        losses = [softmax_loss(scores[:, a:b], lesson.tags[:, column]) for column, (a, b) in enumerate(spans)]
+        # UPOS is the first column wherever there is one.
+        if labels := self.spec.taggers.get("upos"):
+            scores[:, : len(labels)] *= self.settings.upos_weight
+            losses[0] *= self.settings.upos_weight
+        return sum(losses)
 
     def action_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
         return softmax_loss(scores, lesson.gold.ravel(), LOG_Z_WEIGHT)

@@ -33,6 +33,8 @@ class Settings:
     # The weight of the contrastive loss at the steps where gold is still in the beam. The paper has none.
     step_weight: float = 0.5
     margin: float | None = None
+    # The weight of UPOS in the taggers' loss, where the other columns have 1.
+    upos_weight: float = 1.0
     # The schedule.
     local_epochs: int = 20
     global_epochs: int = 4
@@ -69,6 +71,11 @@ def summed(names: str, width: int) -> list[tuple[str, int, int]]:
 def side_by_side(**widths: int) -> list[tuple[str, int, int]]:
     offsets = [sum(list(widths.values())[:i]) for i in range(len(widths))]
     return [(name, offset, width) for (name, width), offset in zip(widths.items(), offsets, strict=True)]
+
+
+def overlapping(names: str, row_width: int, width: int) -> list[tuple[str, int, int]]:
+    """Narrow rows, so that more fit a file. Whole words fill the start of the vector, and their parts its end."""
+    return [(name, 0 if name in ("lower", "form") else width - row_width, row_width) for name in names.split()]
 
 
 WORD_ATTRIBUTES = "lower form shape prefix1 prefix3 suffix1 suffix2 suffix3 suffix4"
@@ -187,22 +194,30 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
 
 
 DISTILLING: dict[str, dict[str, Any]] = {
-    "parser": {"local_epochs": 8, "global_epochs": 2},
+    "parser": {
+        "attributes": overlapping(WORD_ATTRIBUTES, 112, 160),
+        "most_rows": 88_000,
+        "margin": 2.5,
+        "local_epochs": 8,
+        "global_epochs": 2,
+        "embedding_rate": 0.15,
+        "upos_weight": 2.0,
+    },
     "segmenter": {"local_epochs": 2, "global_epochs": 1, "informal_share": 0.03},
-    "chunker": {"local_epochs": 4, "global_epochs": 1, "dropout": 0.05, "word_dropout": 0.1},
+    "chunker": {"local_epochs": 5, "global_epochs": 1, "dropout": 0.05, "word_dropout": 0.1},
 }
-LABELLED_WORDS_PER_GOLD = {"parser": 10, "segmenter": 10, "chunker": 3}
+LABELLED_WORDS_PER_GOLD = {"parser": 10, "segmenter": 10, "chunker": 5}
 
 
 def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
     """Much data needs few passes and little dropout. Gold is repeated so that it is not drowned."""
-    batch_words = min(3000, max(50, (gold_words + labelled_words) // 700))
+    batch_words = max(50, (gold_words + labelled_words) // 700)
     settings = replace(
         DEFAULT[task],
-        batch_words=batch_words,
-        global_batch_words=batch_words,
+        batch_words=min(4000, batch_words),
+        global_batch_words=min(3000, batch_words),
         gold_repeats=max(1, round(labelled_words / gold_words / LABELLED_WORDS_PER_GOLD[task])),
-        global_labelled_words=labelled_words,
+        global_labelled_words=min(labelled_words, 4_000_000),
         dropout=0.0,
         hidden_dropout=0.0,
         word_dropout=0.05,

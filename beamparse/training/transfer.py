@@ -52,7 +52,7 @@ def sharing_encoder(parser: Component, settings: Settings) -> Settings:
         settings,
         attributes=[(name, offset, width) for name, offset, width in parser.spec.attributes],
         layers=parser.spec.layers[: len(settings.layers)],
-        most_rows=len(parser.arrays["keys"]) + settings.most_rows // 8,
+        most_rows=len(parser.arrays["keys"]) + settings.most_rows // 2,
         rate=settings.rate / 2,
         embedding_rate=settings.embedding_rate / 2,
     )

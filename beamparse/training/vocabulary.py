@@ -50,7 +50,7 @@ def ranked_keys(seen: np.ndarray, names: list[str], weights: np.ndarray) -> np.n
     lower = seen[:, names.index("lower")].astype(np.uint64) << 32
     for name, column in zip(names, seen.T, strict=True):
         pairs, pair_numbers = np.unique(lower | column, return_inverse=True)
-        worth = np.bincount(pair_numbers, weights)
+        worth: np.ndarray = np.bincount(pair_numbers, weights)
         own = pairs.astype(np.uint32)
         # A word's usual spelling needs no row, and an affix needs none for its commonest word.
         if name == "form" or name.startswith(("prefix", "suffix")):
