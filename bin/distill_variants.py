@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from beamparse import trees
-from beamparse.distill import lessons
+from beamparse.distill import labelling, lessons
 from beamparse.distill.teacher import Teacher
-from beamparse.example import Example
+from beamparse.example import Example, word_count
 from beamparse.spec import Spec
 from beamparse.training import quantise
 from beamparse.training.neural import NeuralLearner
@@ -69,11 +69,11 @@ class SoftLearner(NeuralLearner):
 def teacher_shares(teacher: Teacher, examples: Sequence[Example], spec: Spec) -> Shares:
     """They are zero where the teacher cannot read the sentence, and for the actions of a tree that needs lifting."""
     starts = dict(zip(map(id, examples), np.cumsum([0, *(len(e.forms) for e in examples)]), strict=False))
-    count = sum(len(example.forms) for example in examples)
+    count = word_count(examples)
     tags = np.zeros((count, sum(map(len, spec.taggers.values()))), np.float16)
     actions = np.zeros((2 * count, len(spec.actions)), np.float16)
     items = lessons.readable_passages(teacher.eval(), examples)
-    for indices in lessons.batches(teacher, items, 1500):
+    for indices in lessons.batches(teacher, items, labelling.BATCH_PIECES):
         with lessons.fast_arithmetic():
             words, mask = teacher.encode([items[index] for index in indices])
             arcs, child_view, head_view = teacher.score_arcs(words, mask)

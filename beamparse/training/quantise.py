@@ -30,10 +30,10 @@ def quantised(weights: Arrays, inputs: Arrays, earlier: Arrays) -> Arrays:
         arrays[f"{name}.input_step"], arrays[f"{name}.input_zero"] = step, np.rint(-low / step)
         steps = np.tile(step, weights[name].shape[1] // len(step))
         arrays[name], arrays[f"{name}.scale"] = _by_row(weights[name] * steps, WEIGHT_LEVELS)
-    return arrays | with_correction(weights, arrays)
+    return arrays | _with_correction(weights, arrays)
 
 
-def with_correction(weights: Arrays, arrays: Arrays) -> Arrays:
+def _with_correction(weights: Arrays, arrays: Arrays) -> Arrays:
     """The output layer with a second row for each action, which holds the first row's rounding error.
 
     The search sums this layer's errors over every step, so they cost more than all the other layers' together.
