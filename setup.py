@@ -26,7 +26,7 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["beamparse/network"],
+        include_dirs=["beamparse/network", "beamparse"],
         depends=HEADERS if source.stem == "_dense" else [],
         extra_compile_args=["/O2", "/fp:precise"] if sys.platform == "win32" else UNIX_FLAGS + SANITIZERS,
         extra_link_args=SANITIZERS,

@@ -1,11 +1,11 @@
-from collections.abc import Sequence
-
 import numpy as np
 
+from ._lemma_cues import Surroundings
+from ._lexicon import Lexicon
 from ._strings import Strings
 
-def lexicon_keys(forms: Strings, tags: Sequence[int]) -> list[tuple[int, int]]: ...
+LEXICON_FORMAT: int
 
 class Lemmatizer:
-    def __init__(self, rules: Sequence[Sequence[str]], keys: np.ndarray, entries: np.ndarray) -> None: ...
-    def __call__(self, forms: Strings, tags: np.ndarray, guesses: np.ndarray) -> Strings: ...
+    def __init__(self, lexicon: Lexicon, lexicon_format: int = ...) -> None: ...
+    def __call__(self, words: Surroundings, guesses: np.ndarray) -> Strings: ...

@@ -1,120 +1,199 @@
-"""Turn forms into lemmas by rules that change a word's case, its start and its end."""
+"""Choose each word's lemma, from its form, its tags and its place in the tree. docs/training.md gives the order."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint32_t
-from murmurhash.mrmr cimport hash64
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
-from ._strings cimport Span, Strings, Writer, mix, to_lower, to_upper
-from .network._attributes cimport Attributes
-from .network._dense cimport keep
+from ._buffer cimport Buffer
+from ._lemma_cues cimport CUE_COUNT, Surroundings
+from ._lexicon cimport (
+    AMBIGUOUS, COMMON, CUE, ENDING, FIRST_CAPITAL, FORM, INFLECTED, LATER_CAPITAL, LEMMA, LONGEST_ENDING, LOWER,
+    NO_RULE, SHAPE, Lexicon, Text, entry_key, recase, shape_of, text_hash, write_plain,
+)
+from ._strings cimport Span, Strings, Writer, mix
+from ._unicode cimport LONGEST_NORMALISED, NORMALISED_ROOM, to_lower
 
 import numpy as np
 
-CASINGS = ("keep", "lower", "title")
+LEXICON_FORMAT = 2
 
 cdef enum:
-    KEEP, LOWER, TITLE
-
-cdef enum:
-    OLD_START, NEW_START, OLD_END, NEW_END, PARTS
+    MOST_COMMON_RULES = 16
 
 
-cdef inline uint32_t lexicon_key(Strings forms, int index, int tag) noexcept nogil:
-    cdef Span span = forms.span[index]
-    return <uint32_t>mix(hash64(<void*>(forms.chars + span.start), (span.end - span.start) * sizeof(uint32_t), 0), tag)
+cdef struct Word:
+    int index
+    Span sentence
+    Text form
+    int tag
+    int guess
+    # The rest is derived: the plain form, the same in lower case, and whether the features are an inflected word's.
+    Text plain
+    Text lower
+    uint64_t lower_hash
+    bint is_inflected
 
 
-cdef inline uint32_t casing_key(Strings forms, int index, int tag) noexcept nogil:
-    """The same for all words of one tag that have a first capital or not, and later capitals or not."""
-    cdef Span span = forms.span[index]
-    cdef int i, capitals = 0
-    for i in range(span.start, span.end):
-        capitals |= (to_lower(forms.chars[i]) != forms.chars[i]) << (i > span.start)
-    return <uint32_t>mix(mix(1, capitals + 2), tag)
+cdef inline int rule_in_format_1(Lexicon lexicon, const Word* word) noexcept nogil:
+    return lexicon.entry(<uint32_t>mix(text_hash(word.form), word.tag))
 
 
-def lexicon_keys(Strings forms not None, tags):
-    """For each word, the key of its own entry, and that of the entry for the casing of words like it."""
-    return [(lexicon_key(forms, i, tags[i]), casing_key(forms, i, tags[i])) for i in range(forms.count)]
+cdef int write_in_format_1(Lexicon lexicon, const Word* word, uint32_t* scratch, uint32_t* out) noexcept nogil:
+    """Its lexicon has a rule for each exact form and tag, and a casing for each pattern of capitals."""
+    cdef int rule = rule_in_format_1(lexicon, word), casing_rule = rule, length = word.form.length, capitals
+    if rule == NO_RULE:
+        rule = word.guess
+        capitals = shape_of(word.form) & (FIRST_CAPITAL | LATER_CAPITAL)
+        casing_rule = lexicon.entry(<uint32_t>mix(mix(1, capitals + 2), word.tag))
+    memcpy(scratch, word.form.chars, length * sizeof(uint32_t))
+    length = recase(scratch, length, lexicon.casings[rule if casing_rule == NO_RULE else casing_rule])
+    cdef int edited = lexicon.edit(rule, Text(scratch, length), scratch, out)
+    if edited < 0:
+        memcpy(out, scratch, length * sizeof(uint32_t))
+    return length if edited < 0 else edited
 
 
-cdef inline uint32_t recase(const uint32_t* word, int i, int casing) noexcept nogil:
-    return word[i] if casing == KEEP else to_upper(word[i]) if casing == TITLE and i == 0 else to_lower(word[i])
+cdef int listed_rule(Lexicon lexicon, const Word* word, Surroundings words) noexcept nogil:
+    """The rule that training saw for this very form, in the setting most like this one."""
+    cdef int kind, rule
+    cdef uint64_t cue
+    if lexicon.entry(entry_key(AMBIGUOUS, word.lower_hash, word.tag, 0)) != NO_RULE:
+        for kind in range(CUE_COUNT):
+            cue = words.cue(kind, word.index, word.sentence.start, word.sentence.end)
+            rule = lexicon.entry(entry_key(CUE, word.lower_hash, word.tag, cue))
+            if rule != NO_RULE:
+                return rule
+    return lexicon.find(FORM, word.lower_hash, word.tag, word.is_inflected)
+
+
+cdef struct Choice:
+    int first_fitting
+    int checked
+
+
+cdef bint consider(Lexicon lexicon, const Word* word, int rule, Choice* choice, uint32_t* scratch) noexcept nogil:
+    """Note the rule if the form has its affixes, and tell whether it gives a lemma that the lexicon knows."""
+    cdef int length = -1 if rule == NO_RULE else lexicon.edit(rule, word.lower, word.lower.chars, scratch)
+    if length < 0:
+        return False
+    if choice.first_fitting == NO_RULE:
+        choice.first_fitting = rule
+    if lexicon.find(LEMMA, text_hash(Text(scratch, length)), word.tag, 0) != NO_RULE:
+        choice.checked = rule
+    return choice.checked != NO_RULE
+
+
+cdef Choice by_ending(Lexicon lexicon, const Word* word, bint is_inflected, uint32_t* scratch) noexcept nogil:
+    """Try the rules of the form's endings, longest first, and then the common rules."""
+    cdef Choice choice = Choice(NO_RULE, NO_RULE)
+    cdef int rule, size, rank
+    cdef uint64_t ending
+    for size in range(min(word.lower.length, LONGEST_ENDING), -1, -1):
+        ending = text_hash(Text(word.lower.chars + word.lower.length - size, size)) if size else 0
+        if consider(lexicon, word, lexicon.entry(entry_key(ENDING, ending, word.tag, is_inflected)), &choice, scratch):
+            return choice
+    # A common rule that gives no known lemma is no better than the network's guess.
+    cdef Choice common = Choice(NO_RULE, NO_RULE)
+    for rank in range(MOST_COMMON_RULES):
+        rule = lexicon.entry(entry_key(COMMON, 0, word.tag, 2 * rank + is_inflected))
+        if rule == NO_RULE or consider(lexicon, word, rule, &common, scratch):
+            break
+    return Choice(choice.first_fitting, common.checked)
+
+
+cdef bint is_for_names(Lexicon lexicon, int tag) noexcept nogil:
+    cdef int rule = lexicon.entry(entry_key(SHAPE, 0, tag, FIRST_CAPITAL))
+    return rule != NO_RULE and lexicon.casings[rule] != LOWER
+
+
+cdef int inferred_rule(Lexicon lexicon, const Word* word, uint32_t* scratch) noexcept nogil:
+    """The rule for a form without an entry, or NO_RULE if it is its own lemma."""
+    cdef bint is_lemma = lexicon.find(LEMMA, word.lower_hash, word.tag, 0) != NO_RULE
+    cdef int rule
+    if not word.is_inflected:
+        if is_lemma:
+            return NO_RULE
+        # The tagger may have missed that a rare form is inflected. But Williams is not William.
+        rule = lexicon.find(FORM, word.lower_hash, word.tag, True)
+        if rule == NO_RULE and not is_for_names(lexicon, word.tag):
+            rule = by_ending(lexicon, word, True, scratch).checked
+        if rule != NO_RULE:
+            return rule
+    cdef Choice choice = by_ending(lexicon, word, word.is_inflected, scratch)
+    if choice.checked != NO_RULE or is_lemma:
+        return choice.checked
+    return word.guess if choice.first_fitting == NO_RULE else choice.first_fitting
+
+
+cdef int write_lemma(Lexicon lexicon, Word* word, Surroundings words, uint32_t* scratch, uint32_t* out) noexcept nogil:
+    cdef uint32_t plain[NORMALISED_ROOM]
+    cdef uint32_t lower[NORMALISED_ROOM]
+    cdef int i, length = write_plain(word.form, plain)
+    for i in range(length):
+        lower[i] = to_lower(plain[i])
+    word.plain, word.lower = Text(&plain[0], length), Text(&lower[0], length)
+    word.lower_hash = text_hash(word.lower)
+    word.is_inflected = lexicon.entry(entry_key(INFLECTED, 0, word.tag, words.features[word.index])) != NO_RULE
+    cdef int rule = listed_rule(lexicon, word, words)
+    if rule == NO_RULE:
+        # A model that was fine-tuned from one of format 1 still has that one's entries.
+        if rule_in_format_1(lexicon, word) != NO_RULE:
+            return write_in_format_1(lexicon, word, scratch, out)
+        rule = inferred_rule(lexicon, word, scratch)
+    length = -1 if rule == NO_RULE else lexicon.edit(rule, word.lower, plain, out)
+    if length < 0:
+        length = word.plain.length
+        memcpy(out, plain, length * sizeof(uint32_t))
+    for i in range(length):
+        scratch[i] = to_lower(out[i])
+    cdef int casing_rule = lexicon.find(LEMMA, text_hash(Text(scratch, length)), word.tag, 0)
+    if casing_rule == NO_RULE:
+        casing_rule = lexicon.entry(entry_key(SHAPE, 0, word.tag, shape_of(word.plain)))
+    return recase(out, length, lexicon.casings[word.guess if casing_rule == NO_RULE else casing_rule])
 
 
 @cython.final
 cdef class Lemmatizer:
-    """A lexicon gives the rule for a form and tag that training saw with one lemma.
+    cdef Lexicon lexicon
+    cdef int lexicon_format
 
-    For other words the network guesses a rule, and the lexicon may say how words of that tag and shape are cased.
-    """
-    cdef Strings affixes
-    cdef Attributes lexicon
-    cdef const int32_t* casings
-    cdef const int32_t* entries
-    cdef int rule_count
-    cdef list owned
+    def __init__(self, Lexicon lexicon not None, int lexicon_format=LEXICON_FORMAT):
+        if not 1 <= lexicon_format <= LEXICON_FORMAT:
+            raise ValueError("the lexicon has an unknown format")
+        self.lexicon, self.lexicon_format = lexicon, lexicon_format
 
-    def __init__(self, rules, keys, entries):
-        """A rule is (casing, old start, new start, old end, new end). `entries` holds each key's rule."""
-        if {len(rule) for rule in rules} != {1 + PARTS} or keys.shape != entries.shape or keys.ndim != 1:
-            raise ValueError("the lemma rules are malformed")
-        if entries.size and not 0 <= entries.min() <= entries.max() < len(rules):
-            raise ValueError("the lexicon names a missing rule")
-        self.owned, self.rule_count = [], len(rules)
-        self.affixes = Strings.of([affix for rule in rules for affix in rule[1:]])
-        self.casings = <const int32_t*>keep(self.owned, [CASINGS.index(rule[0]) for rule in rules], np.int32)
-        self.entries = <const int32_t*>keep(self.owned, entries, np.int32)
-        self.lexicon = Attributes(["form"], keys)
-
-    cdef int entry(self, uint32_t key, int otherwise) noexcept nogil:
-        self.lexicon.look_up(&key, 1)
-        return self.entries[key - 1] if key else otherwise
-
-    cdef bint matches(self, const uint32_t* word, int at, int casing, Span affix) noexcept nogil:
-        cdef int i
-        for i in range(affix.end - affix.start):
-            if recase(word, at + i, casing) != self.affixes.chars[affix.start + i]:
-                return False
-        return True
-
-    cdef int rewrite(self, const uint32_t* word, int length, int rule, int casing, Writer out) except -1 nogil:
-        """A rule whose affixes the word lacks changes only its case."""
-        cdef const Span* parts = self.affixes.span + rule * PARTS
-        cdef int i
-        cdef int start = parts[OLD_START].end - parts[OLD_START].start
-        cdef int end = length - (parts[OLD_END].end - parts[OLD_END].start)
-        cdef bint adds = parts[NEW_START].start < parts[NEW_START].end or parts[NEW_END].start < parts[NEW_END].end
-        cdef bint fits = (
-            start < end + adds
-            and self.matches(word, 0, casing, parts[OLD_START]) and self.matches(word, end, casing, parts[OLD_END])
-        )
-        if fits:
-            out.put(self.affixes.chars, parts[NEW_START])
+    cdef int write(self, Word* word, Surroundings words, Buffer scratch, Writer out) except -1 nogil:
+        cdef size_t room = 3 * <size_t>word.form.length + self.lexicon.most_added
+        cdef uint32_t* spare = <uint32_t*>scratch.reserve(room * sizeof(uint32_t))
+        cdef uint32_t* lemma = out.extend(room)
+        out.length -= room
+        if self.lexicon_format == 1:
+            out.length += write_in_format_1(self.lexicon, word, spare, lemma)
+        elif word.form.length > LONGEST_NORMALISED:
+            out.put(word.form.chars, Span(0, word.form.length))
         else:
-            start, end = 0, length
-        cdef uint32_t* stem = out.extend(end - start)
-        for i in range(start, end):
-            stem[i - start] = recase(word, i, casing)
-        return out.put(self.affixes.chars, parts[NEW_END]) if fits else 0
+            out.length += write_lemma(self.lexicon, word, words, spare, lemma)
+        return 0
 
-    def __call__(self, Strings forms not None, const int32_t[:] tags not None, const int32_t[:] guesses not None):
-        if tags.shape[0] != forms.count or guesses.shape[0] != forms.count:
-            raise ValueError("the tags do not fit the words")
+    def __call__(self, Surroundings words not None, const int32_t[:] guesses not None):
+        """The network's guess at each word's rule is the last resort."""
+        cdef Strings forms = words.forms
+        if guesses.shape[0] != forms.count:
+            raise ValueError("the guesses do not fit the words")
         spans = np.empty((forms.count, 2), np.int32)
         cdef int32_t[:, ::1] view = spans
         cdef Writer out = Writer()
-        cdef int i, rule, casing_rule
+        cdef Buffer scratch = Buffer()
+        cdef Word word
+        cdef int sentence, i
         with nogil:
-            for i in range(forms.count):
-                rule = casing_rule = self.entry(lexicon_key(forms, i, tags[i]), -1)
-                if rule < 0:
-                    rule = min(max(guesses[i], 0), self.rule_count - 1)
-                    casing_rule = self.entry(casing_key(forms, i, tags[i]), rule)
-                view[i, 0] = out.length
-                self.rewrite(
-                    forms.chars + forms.span[i].start, forms.span[i].end - forms.span[i].start,
-                    rule, self.casings[casing_rule], out,
-                )
-                view[i, 1] = out.length
+            for sentence in range(words.bounds.shape[0] - 1):
+                word.sentence = Span(words.bounds[sentence], words.bounds[sentence + 1])
+                for i in range(word.sentence.start, word.sentence.end):
+                    word.form = Text(forms.chars + forms.span[i].start, forms.span[i].end - forms.span[i].start)
+                    word.index, word.tag = i, words.tags[i]
+                    word.guess = min(max(guesses[i], 0), self.lexicon.rule_count - 1)
+                    view[i, 0] = out.length
+                    self.write(&word, words, scratch, out)
+                    view[i, 1] = out.length
         return Strings(out.text(), spans)

@@ -5,12 +5,8 @@ from ._buffer cimport Buffer
 
 
 cdef extern from "Python.h" nogil:
-    # Table look-ups that touch no Python object.
+    # A table look-up that touches no Python object.
     bint is_space "Py_UNICODE_ISSPACE"(uint32_t c)
-    bint is_letter "Py_UNICODE_ISALPHA"(uint32_t c)
-    bint is_digit "Py_UNICODE_ISDECIMAL"(uint32_t c)
-    uint32_t unicode_lower "Py_UNICODE_TOLOWER"(uint32_t c)
-    uint32_t to_upper "Py_UNICODE_TOUPPER"(uint32_t c)
 
 
 cdef struct Span:
@@ -48,12 +44,6 @@ cdef class Writer:
 
 # A copy of `size` bytes as rows of int32.
 cdef object int_rows(const void* data, size_t size, int columns)
-
-
-cdef inline uint32_t to_lower(uint32_t c) noexcept nogil:
-    if c < 128:
-        return c + 32 if c'A' <= c <= c'Z' else c
-    return unicode_lower(c)
 
 
 cdef inline uint64_t mix(uint64_t state, uint64_t value) noexcept nogil:

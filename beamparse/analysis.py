@@ -105,7 +105,7 @@ class Analyser:
             batch = batch._replace(given=np.concatenate([given.table() for given in request.constraints]))
         if self.tagger is None:
             return batch, {}
-        columns = self.tagger.columns(batch.words, self.tagger.decoder(batch).best())
+        columns = self.tagger.columns(batch, self.tagger.decoder(batch).best())
         name, numbers = self.main.spec.hint_column, self.main.hint_numbers
         hints = np.array([numbers.get(tag, -1) for tag in columns[name].take()], np.int32)
         if request.tags and name in request.tags:
@@ -118,7 +118,7 @@ class Analyser:
 
     def _finish(self, batch: Batch, tags: dict[str, Column], results: np.ndarray, request: Request) -> Analysis:
         spec = self.main.spec
-        analysis = Analysis(batch, tags | self.main.columns(batch.words, results))
+        analysis = Analysis(batch, tags | self.main.columns(batch, results))
         if request.confidence:
             if not spec.calibration:
                 raise ModelError("this model has no calibrated confidence: train it with a dev set")

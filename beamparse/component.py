@@ -7,9 +7,10 @@ import numpy as np
 
 from ._beam import Search
 from ._decoder import Decoder
+from ._lemma_cues import Surroundings, label_codes
 from ._lemmas import Lemmatizer
+from ._lexicon import Lexicon
 from ._strings import Strings
-from .network._attributes import Attributes
 from .network._dense import Dense
 from .network._encoder import Encoder
 from .network._scorer import NeuralScorer, Perceptron, Scorer
@@ -60,7 +61,7 @@ class Component:
     def __init__(self, spec: Spec, arrays: Arrays) -> None:
         spec.check()
         self.spec, self.arrays = spec, arrays
-        self.attributes = Attributes([name for name, _, _ in spec.attributes], arrays["keys"])
+        self.attributes = spec.word_attributes(arrays["keys"])
         self.encoder: Encoder | None = None
         self.scorer: Scorer
         if spec.templates:
@@ -87,9 +88,11 @@ class Component:
         self.hint_numbers = {label: number for number, label in enumerate(spec.hint_labels)}
         self.lemmatizer = None
         if spec.lemma_guesses:
-            self.lemmatizer = Lemmatizer(spec.lemma_rules, arrays["lexicon.keys"], arrays["lexicon.rules"])
+            lexicon = Lexicon(spec.lemma_rules, arrays["lexicon.keys"], arrays["lexicon.rules"])
+            self.lemmatizer = Lemmatizer(lexicon, spec.lexicon_format)
+            self.label_codes = label_codes(spec.labels() if spec.task == "parser" else [])
         # Building a decoder checks that the parts fit each other.
-        self.columns(Strings.of([]), self.decoder(Batch.of([])).best())
+        self.columns(Batch.of([]), self.decoder(Batch.of([])).best())
 
     def _dense(self, name: str, window: int = 1) -> Dense:
         quantisation = (self.arrays.get(f"{name}.{part}") for part in ("scale", "input_step", "input_zero"))
@@ -101,14 +104,16 @@ class Component:
         search = Search(self.scorer, self.spec.beam if beam is None else beam, margin, merge, normalise)
         return Decoder(self.attributes, self.encoder, search, *batch)
 
-    def columns(self, words: Strings, results: np.ndarray) -> dict[str, Column]:
+    def columns(self, batch: Batch, results: np.ndarray) -> dict[str, Column]:
         """Name a decoder's results, and turn lemma rules into lemmas."""
         columns = {self.spec.column: Column(self.action_labels, results[:, ACTION])}
         for place, (name, labels) in enumerate(self.tag_labels.items(), FIRST_TAG):
             columns[name] = Column(labels, results[:, place])
         if self.lemmatizer:
-            tags = columns["upos"].ids if "upos" in columns else np.zeros(len(words), np.int32)
-            columns["lemma"] = Column(
-                self.lemmatizer(words, tags, results[:, -1]), np.arange(len(words), dtype=np.int32)
-            )
+            zeros = np.zeros(len(results), np.int32)
+            upos, xpos, feats = (columns[name].ids if name in columns else zeros for name in ("upos", "xpos", "feats"))
+            heads, actions, guesses = results[:, HEAD], results[:, ACTION], results[:, -1]
+            words = Surroundings(batch.words, batch.bounds, upos, xpos, feats, heads, actions, self.label_codes)
+            lemmas = self.lemmatizer(words, guesses)
+            columns["lemma"] = Column(lemmas, np.arange(len(lemmas), dtype=np.int32))
         return columns

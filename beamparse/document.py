@@ -6,18 +6,13 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, NamedTuple, overload
 
-from . import trees
+from . import phrases, trees
 from ._word import WordFields
 from .analysis import Analysis
 from .chunks import Chunk
 from .errors import ModelError
 from .formats import conllu
 from .text.segmenter import END, START, Segmentation
-
-NOMINALS = {"NOUN", "PROPN", "PRON"}
-# The dependents that a base noun phrase takes in: those that precede its head, and the rest of a name.
-PREMODIFIERS = {"advmod", "amod", "compound", "det", "nmod", "nummod"}
-NAME_PARTS = {"fixed", "flat", "goeswith"}
 
 
 class Origin(NamedTuple):
@@ -163,18 +158,7 @@ class Sentence(Sequence[Word]):
     @property
     def noun_phrases(self) -> list[Chunk]:
         """Base noun phrases of a Universal Dependencies tree. They do not overlap or nest."""
-        below, labels = self._values["children"], [label.partition(":")[0] for label in self._values["deprel"]]
-        phrases: list[Chunk] = []
-        # From the right, so that a phrase comes before the possessors inside it.
-        for head in reversed(self):
-            covered = phrases and head.id > phrases[-1].start
-            if head.upos in NOMINALS and not covered and labels[head.id - 1] not in (*NAME_PARTS, "compound"):
-                ids = [head.id]
-                for child in below[head.id]:
-                    if labels[child - 1] in (PREMODIFIERS if child < head.id else NAME_PARTS):
-                        ids += [child, *trees.descendants(below, child)]
-                phrases.append(Chunk("NP", min(ids) - 1, min(max(ids), phrases[-1].start if phrases else len(self))))
-        return phrases[::-1]
+        return phrases.noun_phrases(self._values["upos"], self._values["children"], self._values["deprel"])
 
     def to_conllu(self, sent_id: str | int | None = None) -> str:
         """Sentences from text have an id and `# text`. One from words gets them if you pass an id."""

@@ -165,7 +165,7 @@ class Model:
     def _docs(self, texts: list[str], request: Request) -> list[Doc]:
         docs, segmenter = [Doc(text, []) for text in texts], self.segmenter
         for group in _batches(self._passages(docs)):
-            found = segmenter([passage.text for passage, *_ in group])
+            found = segmenter([passage for passage, *_ in group])
             origins, owners, at = [], [], 0
             for (passage, doc, number, start), (first, end) in zip(
                 group, pairwise(found.passage_bounds.tolist()), strict=True

@@ -16,9 +16,9 @@ from .errors import ModelError
 from .network._dense import choose_instruction_set
 from .spec import Spec
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".beamparse"
-DTYPES = {np.dtype(name) for name in ("float32", "int8", "uint8", "int32", "uint32")}
+DTYPES = {np.dtype(name) for name in ("float32", "int8", "uint8", "uint16", "int32", "uint32")}
 Built = TypeVar("Built")
 
 
@@ -38,12 +38,17 @@ def unpack(source: Path | bytes) -> tuple[dict[str, Any], Arrays]:
         raise ModelError(f"{_name(source)} is not a beamparse model, or is cut short or damaged") from None
     if version > FORMAT:
         raise ModelError(f"{_name(source)} has format {version}, newer than this beamparse reads: upgrade beamparse")
-    if version != FORMAT or checksum != _checksum(tensors):
+    if version < 1 or checksum != _checksum(tensors):
         raise ModelError(f"{_name(source)} is damaged: its checksum does not match")
     try:
         return json.loads(tensors.pop("header").tobytes()), tensors
     except (KeyError, RecursionError, ValueError):
         raise ModelError(f"{_name(source)} is damaged: its header is not JSON") from None
+
+
+def format_of(path: Path) -> int:
+    with safetensors.safe_open(path, "numpy") as file:
+        return int(file.get_tensor("beamparse")[0])
 
 
 def to_bytes(components: dict[str, Component], card: dict[str, Any]) -> bytes:

@@ -14,11 +14,11 @@ Scores = dict[str, float]
 
 FUNCTION_LABELS = {"aux", "case", "cc", "clf", "cop", "det", "mark"}
 CONTENT_LABELS = set(
-    "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed flat goeswith iobj "  # noqa: SIM905
+    "acl advcl advmod amod appos ccomp compound conj csubj dep discourse dislocated expl fixed flat goeswith iobj "
     "list nmod nsubj nummod obj obl orphan parataxis reparandum root vocative xcomp".split()
 )
 UNIVERSAL_FEATURES = set(
-    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity Polite "  # noqa: SIM905
+    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity Polite "
     "Poss PronType Reflex Tense VerbForm Voice".split()
 )
 # Gold tags of punctuation in the Penn Treebank and the Chinese Treebank.

@@ -1,6 +1,7 @@
 """A spaCy component: nlp.add_pipe("beamparse") sets tags, lemmas, heads and labels on spaCy's own tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 # spaCy imports this module whenever it makes a pipeline, so the rest of beamparse waits until it is used.
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 ATTRIBUTES = {"lemma": LEMMA, "upos": POS, "xpos": TAG, "feats": MORPH, "deprel": DEP}
 MODEL_FILE = "model.beamparse"
+# Labels that only spaCy's own English parser gives.
+SPACY_LABELS = {"attr", "dobj", "pobj", "poss", "prep"}
+Phrases = Iterator[tuple[int, int, int]]
 
 
 @Language.factory(
@@ -27,7 +31,38 @@ MODEL_FILE = "model.beamparse"
     assigns=["token.lemma", "token.pos", "token.tag", "token.morph", "token.head", "token.dep", "doc.sents"],
 )
 def make_component(nlp: Language, name: str, model: str, beam: int | None) -> "Parser":
+    # Documents take this from their vocabulary, also when they come back from another process or from a file.
+    nlp.vocab.get_noun_chunks = NounChunks.around(nlp.vocab.get_noun_chunks)
     return Parser(model, beam)
+
+
+@dataclass
+class NounChunks:
+    """Finds `doc.noun_chunks` in Universal Dependencies trees, where spaCy's own finder sees only the subjects."""
+
+    spacy_finder: Callable[[Doc | Span], Phrases] | None
+
+    @staticmethod
+    def around(finder: Callable[[Doc | Span], Phrases] | None) -> "NounChunks":
+        return finder if isinstance(finder, NounChunks) else NounChunks(finder)
+
+    def __call__(self, doclike: Doc | Span) -> Phrases:
+        from .phrases import noun_phrases
+        from .trees import children
+
+        doc = doclike.doc
+        if not doc.has_annotation("DEP"):
+            raise ValueError("noun_chunks needs a parsed document: run the pipeline on it first")
+        labels = [token.dep_ for token in doc]
+        if self.spacy_finder and SPACY_LABELS.intersection(labels):
+            yield from self.spacy_finder(doclike)
+            return
+        heads = [0 if token.head.i == token.i else token.head.i + 1 for token in doc]
+        for _, start, end, _ in noun_phrases([token.pos_ for token in doc], children(heads), labels):
+            # White space hangs from a neighbour, but is no part of its phrase.
+            words = [token.i for token in doc[start:end] if not token.is_space]
+            if words and doclike[0].i <= words[0] and words[-1] <= doclike[-1].i:
+                yield words[0], words[-1] + 1, doc.vocab.strings.add("NP")
 
 
 class Parser:
@@ -64,6 +99,7 @@ class Parser:
         starts = np.cumsum([0, *map(len, docs)])
         names, table = self._table(docs[0], analysis, places, starts)
         for doc, (start, end) in zip(docs, pairwise(starts.tolist()), strict=True):
+            doc.noun_chunks_iterator = NounChunks.around(doc.noun_chunks_iterator)
             if end > start:
                 doc.from_array(names, table[start:end])
 

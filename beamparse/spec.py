@@ -8,6 +8,7 @@ import numpy as np
 
 from . import limits
 from ._state import TransitionSystem
+from .network._attributes import Attributes
 from .transitions._arcs import ArcStandard
 from .transitions._chunks import Chunking
 from .transitions._tags import Tagging
@@ -51,6 +52,15 @@ class Spec:
     calibration: list[tuple[float, float]] = field(default_factory=list)
     # What a segmenter knows beside its network: see text/segmenter.py.
     segmenting: dict[str, Any] = field(default_factory=dict)
+    # How words are hashed, and what the lexicon holds. Files of format 1 name neither.
+    key_format: int = 1
+    lexicon_format: int = 1
+    # A network that has learnt from lower-case text reads headlines that way, since their capitals tell it nothing.
+    lowers_headlines: bool = False
+
+    def word_attributes(self, known_keys: np.ndarray) -> Attributes:
+        names = [name for name, _, _ in self.attributes]
+        return Attributes(names, known_keys, self.key_format, self.lowers_headlines)
 
     def labels(self) -> list[str]:
         """Each action's label, as users see it."""

@@ -16,7 +16,7 @@ from beamparse.distill.run import Stages
 from beamparse.example import Example
 from beamparse.formats.corpus import read_chunked, read_treebank
 from beamparse.scoring import score_trees
-from beamparse.training.trainer import Data
+from beamparse.training.task import Data
 
 options = folders(__doc__)
 ewt = options.data / "en_ewt"

@@ -20,9 +20,10 @@ for name; do
   case $name in
     en)
       gather_text
+      python "$bin/english_lemmas.py" "$data/nltk_data/corpora/wordnet" >"$work/en-lemmas.tsv"
       beamparse distill --train "$data/en_ewt/train.conllu" --dev "$data/en_ewt/dev.conllu" \
         --text "$data"/raw/{wikipedia,chat,speeches}.txt.xz "$work"/raw/{framenet,films,products,fiction,wordnet,masc}.txt \
-        --words 10000000 --teacher FacebookAI/roberta-base \
+        --words 10000000 --lemmas "$work/en-lemmas.tsv" --teacher FacebookAI/roberta-base \
         --work "$work/en.work" --card "$bin/cards/en.json" -o "$models/en.beamparse"
       ;;
     en-chunk)

@@ -24,7 +24,8 @@ from beamparse.model import Model, load
 from beamparse.training import settings
 from beamparse.training.learner import Learner
 from beamparse.training.parsing import Parsing
-from beamparse.training.trainer import Data, Trainer
+from beamparse.training.task import Data
+from beamparse.training.trainer import Trainer
 from beamparse.training.vocabulary import Vectors
 
 MILLION, OPENING = 1_000_000, 30
@@ -86,7 +87,7 @@ def train(
     chosen = settings.for_distilling("parser", word_count(gold), MILLION)
     chosen = replace(replace(chosen, local_epochs=2, global_epochs=0, beam=1), **changes)
     data = Data(gold, treebank("dev"), text, Vectors.read(WORK / "vectors.txt.gz") if vectors else None)
-    trainer = Trainer(Parsing([*gold, *text], chosen, start), data)
+    trainer = Trainer(Parsing(data, chosen, start), data)
     if learner:
         trainer.learner = learner(trainer)
     component, scores = trainer.run()

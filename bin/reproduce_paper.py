@@ -27,8 +27,7 @@ from beamparse.formats.corpus import read_chunked, read_treebank
 from beamparse.model import Model, load
 from beamparse.scoring import score_chunks, score_trees
 from beamparse.training.run import Run
-from beamparse.training.task import as_examples, column_values
-from beamparse.training.trainer import Data
+from beamparse.training.task import Data, as_examples, column_values
 from beamparse.training.vocabulary import Vectors
 
 # The widths other than the paper's train for fewer epochs, to save time.

@@ -13,14 +13,38 @@ from beamparse import Model, ModelError, model_file, trees
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FORMAT_1 = (FIXTURES / "format1.beamparse").read_bytes()
-HEADER, ARRAYS = model_file.unpack(FORMAT_1)
+FORMAT_2 = (FIXTURES / "format2.beamparse").read_bytes()
+MODELS = [model_file.unpack(content) for content in (FORMAT_1, FORMAT_2)]
+HEADER, ARRAYS = MODELS[-1]
 
 
-def test_a_model_of_format_1_gives_the_results_that_it_always_gave():
-    """Never regenerate these two files: a new format adds its own pair."""
+@pytest.mark.parametrize("name", ["format1", "format2"])
+def test_a_saved_model_gives_the_results_that_it_always_gave(name):
+    """Never regenerate the files of a released format: a new format adds its own pair."""
     text = "The quiet teachers painted the 10 000 boats du old garden. The wombat called the lamp.\n\nUnheard-of!"
+    nlp = beamparse.load(FIXTURES / f"{name}.beamparse")
+    for model in (nlp, Model.from_bytes(nlp.to_bytes())):
+        assert model(text, confidence=True).to_conllu() == (FIXTURES / f"{name}.conllu").read_text()
+
+
+def test_format_1_keeps_its_own_units_hashes_and_lemmas():
+    """The expected file is the output of the release that wrote format 1."""
+    text = (FIXTURES / "odd-text.txt").read_text(encoding="utf-8")
     doc = beamparse.load(FIXTURES / "format1.beamparse")(text, confidence=True)
-    assert doc.to_conllu() == (FIXTURES / "format1.conllu").read_text()
+    rows = [line for line in doc.to_conllu().split("\n") if not line.startswith("#")]
+    assert "\n".join(rows) == (FIXTURES / "format1-odd-text.conllu").read_text(encoding="utf-8")
+
+
+def test_a_model_of_format_1_can_be_fine_tuned(data, cli):
+    assert "format 1" in cli(f"info {FIXTURES}/format1.beamparse").out
+    without_lamps = (block for block in (data / "dev.conllu").read_text().split("\n\n") if "lamp" not in block)
+    Path("new").write_text("\n\n".join(without_lamps))
+    nlp = beamparse.train("pipeline", "new", init=FIXTURES / "format1.beamparse", epochs=2)
+    sentences = nlp("The cat helped the lamps.\nThe dogs called the boat.").sentences
+    assert [sentence.column("lemma")[2:5] for sentence in sentences] == [
+        ["help", "the", "lamp"],
+        ["call", "the", "boat"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -38,9 +62,9 @@ def test_broken_files_are_refused(cli, content):
 
 def test_a_newer_format_says_so(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(model_file, "FORMAT", 2)
+        patch.setattr(model_file, "FORMAT", 3)
         newer = model_file.pack(HEADER, ARRAYS)
-    with pytest.raises(ModelError, match="format 2, newer"):
+    with pytest.raises(ModelError, match="format 3, newer"):
         Model.from_bytes(newer)
 
 
@@ -53,10 +77,11 @@ def runs_or_is_refused(header, arrays):
     assert all(trees.fault(sentence.column("head")) is None for sentence in doc)
 
 
-@settings(max_examples=300)
+@settings(max_examples=400)
 @given(st.data())
 def test_a_forged_header_never_reaches_c(data):
-    header = copy.deepcopy(HEADER)
+    header, arrays = data.draw(st.sampled_from(MODELS))
+    header = copy.deepcopy(header)
     holder, key = header, "components"
     while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 6)):
         holder = holder[key]
@@ -64,10 +89,10 @@ def test_a_forged_header_never_reaches_c(data):
     holder[key] = data.draw(
         st.sampled_from([None, -1, 0, 7, 2**31, 2**70, 0.5, "", "s0", "left", "\ud800", [], [[]], {}, True])
     )
-    runs_or_is_refused(header, ARRAYS)
+    runs_or_is_refused(header, arrays)
 
 
-@settings(max_examples=300)
+@settings(max_examples=400)
 @given(st.sampled_from(sorted(ARRAYS)), st.integers(0, 8))
 def test_forged_arrays_never_reach_c(name, kind):
     array = ARRAYS[name]

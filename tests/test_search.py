@@ -17,7 +17,8 @@ from beamparse.training._lattice import follow_gold
 from beamparse.training.chunking import Chunking
 from beamparse.training.layers import Words
 from beamparse.training.parsing import Parsing
-from beamparse.training.trainer import Data, Trainer
+from beamparse.training.task import Data
+from beamparse.training.trainer import Trainer
 
 
 def parsed(heads, labels=None):
@@ -29,7 +30,7 @@ def parsed(heads, labels=None):
 def untrained(task, examples, base=None, **changes):
     small = {"attributes": settings.summed("lower suffix1", 16), "layers": ["conv", "scan"], "hidden": 24}
     chosen = replace(base or replace(settings.DEFAULT[task.name], **small), margin=None, **changes)
-    trainer = Trainer(task(examples, chosen), Data(examples))
+    trainer = Trainer(task(Data(examples), chosen), Data(examples))
     random = np.random.default_rng(1)
     for _, array in trainer.learner.network.parameters():
         array += random.normal(0, 0.6 / np.sqrt(array.shape[-1]), array.shape)

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 import spacy
 from spacy.tokens import Doc
@@ -24,6 +26,24 @@ def test_annotations(nlp):
         ("Cats don't.", "ROOT"),
     ]
     assert [chunk.text for chunk in doc.noun_chunks] == ["Dogs", "Cats"]
+
+
+def test_noun_chunks_are_the_librarys_noun_phrases(nlp, en, tmp_path):
+    text = "She gave the boy a book about ships. My sister's old car stood in New York."
+    expected = ["She", "the boy", "a book", "ships", "My sister's old car", "New York"]
+    assert [text[s[p.start].start : s[p.end - 1].end] for s in en(text) for p in s.noun_phrases] == expected
+    nlp.to_disk(tmp_path)
+    made_elsewhere = spacy.blank("en")(text)
+    docs = [nlp(text), pickle.loads(pickle.dumps(nlp(text))), spacy.load(tmp_path)(text), nlp(made_elsewhere)]
+    for doc in (*docs, *nlp.pipe([text], n_process=2)):
+        assert [chunk.text for chunk in doc.noun_chunks] == expected
+    assert [chunk.text for chunk in list(docs[0].sents)[1].noun_chunks] == expected[4:]
+
+
+def test_spacys_own_trees_keep_their_noun_chunks(nlp):
+    words, tags = ["Ask", "Ann", "'s", "cat"], ["VERB", "PROPN", "PART", "NOUN"]
+    doc = Doc(nlp.vocab, words, pos=tags, heads=[0, 3, 1, 0], deps=["ROOT", "poss", "case", "dobj"])
+    assert [(chunk.start, chunk.end) for chunk in doc.noun_chunks] == [(1, 4)]
 
 
 def test_white_space_tokens_hang_from_a_neighbour(nlp):

@@ -9,8 +9,9 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from beamparse._unicode import INVISIBLES
 from beamparse.text import passages
-from beamparse.text.multiword import Expander
+from beamparse.text.multiword import Expander, Multiword
 
 PIECES = [
     "The",
@@ -31,6 +32,10 @@ PIECES = [
     "\\",
     "#",
     "_",
+    "@",
+    "\ufeff",
+    "\u200b",
+    "\xad",
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(st.characters(codec="utf-8"), max_size=4), max_size=40).map("".join)
 ESCAPES = {"s": " ", "t": "\t", "n": "\n", "r": "\r", "p": "|", "\\": "\\"}
@@ -56,9 +61,10 @@ def rebuilt(conllu):
 def test_no_character_is_lost(en, toy_model, text):
     for nlp in (en, toy_model):
         doc = nlp(text)
-        assert rebuilt(doc.to_conllu()) == (text if text.strip() else "")
+        visible = {i for i, character in enumerate(text) if not character.isspace() and character not in INVISIBLES}
+        assert rebuilt(doc.to_conllu()) == (text if visible else "")
         covered = {i for word in doc.words for i in range(word.start, word.end)}
-        assert covered >= {i for i, character in enumerate(text) if not character.isspace()}
+        assert covered >= visible
 
 
 def test_offsets_and_multiword_tokens(en):
@@ -72,7 +78,7 @@ def test_offsets_and_multiword_tokens(en):
     }
 
 
-def test_a_blank_line_ends_a_sentence_and_a_line_end_does_not(en):
+def test_a_blank_line_ends_a_sentence_and_a_line_end_need_not(en):
     assert len(en("We walked to the\nstation in the\r\nrain.")) == 1
     for gap in ("\n\n", "\r\n \r\n", "\r\r", "\u2029"):
         assert [s.text for s in en(f"We walked to the{gap}station")] == ["We walked to the", "station"]
@@ -122,13 +128,17 @@ def test_passages_do_not_depend_on_how_the_text_arrives(text, size):
             for pieces in ([text], [text[i : i + size] for i in range(0, len(text), size)])
         )
     assert whole == in_pieces
-    assert "".join(passage.text for passage in whole) == (text if text.strip() else "")
+    assert "".join(passage.text for passage in whole) == (text if passages.VISIBLE.search(text) else "")
+
+
+def expander(tokens, plain_tokens=()):
+    return Expander.learn([Multiword(*token) for token in tokens], plain_tokens)
 
 
 def test_unseen_multiword_tokens_lose_their_clitics():
-    suffixing = Expander.learn([("don't", ["do", "n't"]), ("isn't", ["is", "n't"]), ("du", ["de", "le"])])
+    suffixing = expander([("don't", ["do", "n't"]), ("isn't", ["is", "n't"]), ("du", ["de", "le"])])
     assert [suffixing(token) for token in ("MUSTN’T", "Du", "plain")] == [["MUST", "N’T"], ["De", "le"], ["plain"]]
-    prefixing = Expander.learn([("wakitab", ["wa", "kitab"]), ("wabayt", ["wa", "bayt"])])
+    prefixing = expander([("wakitab", ["wa", "kitab"]), ("wabayt", ["wa", "bayt"])])
     assert prefixing("waqalam") == ["wa", "qalam"]
 
 
@@ -164,10 +174,23 @@ def test_marks_addresses_and_gaps_that_should_split_nothing(en):
 
 def test_a_plural_is_no_misspelt_possessive():
     plurals = [f"{noun}s" for noun in [*toy.NOUNS, *toy.VERBS]] * 10
-    expand = Expander.learn([("cats", ["cat", "s"]), ("its", ["it", "s"]), ("cat's", ["cat", "'s"])], plurals)
+    expand = expander([("cats", ["cat", "s"]), ("its", ["it", "s"]), ("cat's", ["cat", "'s"])], plurals)
     assert [expand(token) for token in ("Cats", "Owls", "Owl's", "its")] == [
         ["Cats"],
         ["Owls"],
         ["Owl", "'s"],
         ["it", "s"],
+    ]
+
+
+def test_a_misspelling_is_split_only_if_its_words_often_make_a_token():
+    usual = [("don't", ["do", "n't"])] * 10 + [(f"{w}'ve", [w, "'ve"]) for w in ("I", "we", "you")]
+    usual += [("cannot", ["can", "not"])]
+    expand = expander([*usual, ("dont", ["do", "nt"], True), ("males", ["male", "s"], True)])
+    assert [expand(token) for token in ("dont", "males", "knot", "don´t", "Mustn’t’ve")] == [
+        ["do", "nt"],
+        ["males"],
+        ["knot"],
+        ["do", "n´t"],
+        ["Must", "n’t", "’ve"],
     ]

@@ -6,12 +6,9 @@ import pytest
 import toy
 
 import beamparse
-from beamparse._lemmas import Lemmatizer
-from beamparse._strings import Strings
 from beamparse.component import Batch
-from beamparse.example import Example
 from beamparse.network._attributes import Attributes
-from beamparse.training import lemma_rules, trainer
+from beamparse.training import trainer
 from beamparse.training.vocabulary import ranked_keys
 
 
@@ -154,21 +151,6 @@ def test_a_small_table_keeps_words_before_what_only_repeats_them():
     ranked = [named[key] for key in ranked_keys(seen, names, np.ones(len(words)))]
     assert ranked[:4] == [("lower", "US"), ("suffix2", "baked"), ("form", "US"), ("lower", "walked")]
     assert ranked.index(("lower", "yak")) < ranked.index(("form", "us"))
-
-
-def test_inferred_lemmas_do_not_change_how_unknown_words_are_cased():
-    def words(forms, number, lemmas=None):
-        columns = {"upos": ["PROPN"] * len(forms), "feats": [f"Number={number}"] * len(forms)}
-        return Example(forms, columns | ({"lemma": lemmas} if lemmas else {}))
-
-    sites, names = [f"www.{letter}.org" for letter in "abcdef"], [f"bor{letter}o" for letter in "abcdefghijklmnop"]
-    gold = [words(sites, "Sing", sites), words(["fords", "fiats"], "Plur", ["Ford", "Fiat"])]
-    labelled = [words(names, "Sing"), words([f"{name}s" for name in names], "Plur")]
-    rules, _, arrays = lemma_rules.learn(gold + labelled, ["PROPN"], None)
-    lemmatizer = Lemmatizer(rules, arrays["lexicon.keys"], arrays["lexicon.rules"])
-    zeros = np.zeros(2, np.int32)
-    lemmas = lemmatizer(Strings.of(["boraos", "www.new.org"]), zeros, zeros)
-    assert lemmas.take(np.arange(2, dtype=np.int32)) == ["Borao", "www.new.org"]
 
 
 def test_a_chunker_started_from_a_parser_knows_words_that_its_own_data_lacks(data):

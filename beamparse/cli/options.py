@@ -45,6 +45,7 @@ def _add_training_options(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", required=True, metavar="MODEL", help="the model file to write")
     add("--epochs", type=_count(10_000), metavar="N", help="passes over the data, the last fifth of them global")
     add("--vectors", metavar="FILE", help="word2vec, GloVe or fastText vectors to start from")
+    add("--lemmas", metavar="FILE", help="a dictionary, with a form, its lemma and its UPOS (or _) between tabs")
     add("--seed", type=_count(2**32 - 1, 0), default=0, metavar="N", help="the same seed gives the same model")
     add("--init", metavar="MODEL", help="fine-tune this model; a chunker may also start from a parser's encoder")
     add("--card", metavar="FILE", help="a JSON object of notes to store in the model, such as credits and licence")

@@ -87,7 +87,7 @@ class Parsing:
             raise InputError(table.source, word_lines(table)[longest], str(error)) from None
 
     def parse_text(self, passages: list[Passage], first_number: int) -> str:
-        found = self.model.segmenter([passage.text for passage in passages])
+        found = self.model.segmenter(passages)
         sizes = (end - start for start, end in pairwise(found.passage_bounds.tolist()))
         headers = [
             header

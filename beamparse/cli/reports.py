@@ -89,7 +89,7 @@ def info(options: Namespace) -> None:
     lines.append(f"bundled models: {', '.join(model_file.bundled())}")
     path = model_file.locate(options.model or "en")
     model = load(path)
-    lines += ["", f"model: {path}", f"size: {path.stat().st_size / 1e6:.1f} MB, format {model_file.FORMAT}"]
+    lines += ["", f"model: {path}", f"size: {path.stat().st_size / 1e6:.1f} MB, format {model_file.format_of(path)}"]
     for task, component in model.components.items():
         spec = component.spec
         scorer = "perceptron" if spec.templates else "neural"

@@ -18,13 +18,15 @@ from ..errors import BeamparseError
 from ..example import word_count
 from ..formats.corpus import read_annotated
 from ..formats.labelled import as_model_labelled
-from ..formats.streams import PathLike, check_output, open_output, read_bytes
+from ..formats.streams import PathLike, check_output, open_output, read_bytes, read_text
 from ..model import Model, load
 from ..scoring import score_chunks, score_trees
 from ..text.segmenter import Segmenter
-from ..training.run import Run, read_examples
-from ..training.trainer import Data, describe, report
+from ..training.run import Run, read_examples, read_lemmas
+from ..training.task import Data
+from ..training.trainer import describe, report
 from ..training.vocabulary import Vectors
+from ..training.word_usage import word_usages
 from . import labelling, lessons, sampling
 from .teacher import Teacher
 
@@ -44,13 +46,14 @@ def distill(
     epochs: int | None = None,
     segmenter: PathLike = "en",
     vectors: PathLike | None = None,
+    lemmas: PathLike | None = None,
     init: PathLike | None = None,
     seed: int = 0,
     work: PathLike | None = None,
     card: dict[str, Any] | None = None,
 ) -> Model:
     """The arguments are those of `beamparse distill`. A treebank gives a pipeline, and a chunk file a chunker."""
-    inputs = [path for path in (train, dev, vectors, init and model_file.locate(init), *text) if path]
+    inputs = [path for path in (train, dev, vectors, lemmas, init and model_file.locate(init), *text) if path]
     for path in inputs:
         if not Path(path).is_file():
             raise BeamparseError(
@@ -62,10 +65,13 @@ def distill(
     segmenter_files = [model_file.locate(segmenter)] if task == "chunker" else []
     check_output(output, [*inputs, *segmenter_files])
     run = Run(epochs=epochs, seed=seed, resume=True)
-    run.check(task, vectors, init, card)
+    run.check(task, vectors, lemmas, init, card)
     run.start = load(init) if init else None
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
     starting_vectors = Vectors.read(vectors) if vectors else None
+    data.dictionary = read_lemmas(lemmas, data)
+    if task == "pipeline":
+        data.usages = word_usages(piece for path in text for piece in read_text(path))
     gold_words = word_count(data.gold)
     teacher_epochs = teacher_epochs or min(20, max(3, math.ceil(TEACHER_WORDS / gold_words)))
     stages = Stages(Path(work or f"{output}.work"), data, teacher, teacher_epochs, seed)

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ..example import Example
 from ..formats.streams import PathLike, read_text
-from ..text.passages import cut_passages
+from ..text.passages import Passage, cut_passages
 from ..text.segmenter import Segmenter
 from ..training.segmenting import bare_examples
 
@@ -45,7 +45,7 @@ def shards(paths: Sequence[PathLike], segmenter: Segmenter, words: int) -> Itera
         texts.append((size // SHARD_CHARACTERS, text))
         size += len(text)
     for _, members in groupby(texts, key=lambda pair: pair[0]):
-        found = segmenter([text for _, text in members])
+        found = segmenter([Passage(text) for _, text in members])
         examples = bare_examples(found)
         for first in found.passage_bounds[:-1]:
             examples[first].starts_paragraph = True

@@ -93,7 +93,11 @@ def skeleton(
             if headers is not None:
                 out.put(headers.chars, headers.span[sentence])
                 out.put_ascii("# text = ")
-                out.put_field(words.chars, Span(tokens[bounds[sentence], START], tokens[bounds[sentence + 1] - 1, END]))
+                for t in range(bounds[sentence], bounds[sentence + 1]):
+                    # A gap may hold only invisible characters, and the text must still have a space there.
+                    if t > bounds[sentence] and tokens[t, START] > tokens[t - 1, END]:
+                        out.put_char(c' ')
+                    out.put_field(words.chars, Span(tokens[t, START], tokens[t, END]))
                 out.put_char(c'\n')
             number = 1
             for t in range(bounds[sentence], bounds[sentence + 1]):

@@ -3,11 +3,21 @@ from libc.stdint cimport int32_t, uint32_t
 
 from .._strings cimport Strings
 
+# The parts of a segmenter's hints, which say what a unit's characters do not.
+cdef enum:
+    SPACE_AFTER = 1
+    SPACE_BEFORE = 2
+    SPACING_BITS = SPACE_AFTER | SPACE_BEFORE
+    LINE_END_SHIFT = 2
+    LINE_END_BITS = 3 << LINE_END_SHIFT
+    USAGE_SHIFT = 4
+
 
 @cython.final
 cdef class Attributes:
     # Turns each word into `count` keys, and each key into a row of the embedding table.
-    cdef readonly int count, rows
+    cdef readonly int count, rows, key_format
+    cdef bint lowers_headlines
     cdef const int32_t* chosen
     cdef const uint32_t* slots
     cdef uint32_t mask

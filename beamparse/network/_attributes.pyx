@@ -4,10 +4,9 @@ cimport cython
 from libc.stdint cimport uint64_t
 from murmurhash.mrmr cimport hash64
 
-from .._strings cimport Span, is_digit, is_letter, mix, to_lower
+from .._strings cimport Span, mix
+from .._unicode cimport CASED, CASELESS, DIGIT, NORMALISED_ROOM, character, compose, is_apostrophe, normalise, to_lower
 from ._dense cimport keep, prefetch
-
-from unicodedata import normalize
 
 import numpy as np
 
@@ -15,17 +14,23 @@ import numpy as np
 NAMES = (
     "lower", "form", "shape", "capitals", "prefix1", "prefix2", "prefix3",
     "suffix1", "suffix2", "suffix3", "suffix4", "suffix5", "hint", "hint_pair", "pair", "triple", "shape_pair",
+    "line_end", "usage",
 )
+# How words are read before they are hashed. A model keeps the format that it was first trained with.
+KEY_FORMAT = 2
 
 cdef enum:
     LOWER, FORM, SHAPE, CAPITALS, PREFIX
     SUFFIX = PREFIX + 3
     HINT = SUFFIX + 5
-    HINT_PAIR, PAIR, TRIPLE, SHAPE_PAIR, ATTRIBUTE_COUNT
+    HINT_PAIR, PAIR, TRIPLE, SHAPE_PAIR, LINE_END, USAGE, ATTRIBUTE_COUNT
 
 cdef enum:
     # Of a longer word only the two ends are read.
     LONGEST = 32
+    # Fewer words than these with capitals are more likely a name than a headline.
+    LEAST_IN_CAPITALS = 3
+    LEAST_IN_TITLE_CASE = 4
 
 
 cdef inline uint32_t plain(uint32_t c) noexcept nogil:
@@ -34,33 +39,44 @@ cdef inline uint32_t plain(uint32_t c) noexcept nogil:
         return c
     if 0xFF01 <= c <= 0xFF5E:
         return c - 0xFEE0
-    if c == 0x2018 or c == 0x2019 or c == 0xB4 or c == c'`':
+    if is_apostrophe(c):
         return c'\''
     if 0x201C <= c <= 0x201E:
         return c'"'
     return c'-' if 0x2010 <= c <= 0x2013 else c
 
 
-cdef inline bint composes(uint32_t c) noexcept nogil:
+cdef inline bint composes_in_format_1(uint32_t c) noexcept nogil:
     """Whether this is a separate accent, Hangul vowel or final, or kana voicing mark."""
     return c >= 0x300 and (c <= 0x36F or 0x1160 <= c <= 0x11FF or c == 0x3099 or c == 0x309A)
 
 
-cdef int compose(uint32_t* word, int length) noexcept with gil:
-    composed = normalize("NFC", "".join([chr(word[i]) for i in range(length)]))[:LONGEST]
-    for i, character in enumerate(composed):
-        word[i] = ord(character)
-    return len(composed)
+cdef inline int read_ends(const uint32_t* word, int length, uint32_t* out) noexcept nogil:
+    cdef int i, count = min(length, LONGEST)
+    for i in range(count):
+        out[i] = plain(word[i if i < LONGEST // 2 else length - count + i])
+    return count
 
 
-cdef inline int read_word(const uint32_t* chars, Span span, uint32_t* out) noexcept nogil:
-    cdef int i, length = min(span.end - span.start, LONGEST)
-    cdef bint decomposed = False
+cdef inline int read_letters(const uint32_t* word, int length, int key_format, uint32_t* out) noexcept nogil:
+    cdef uint32_t normalised[NORMALISED_ROOM]
+    cdef uint32_t bits = 0
+    cdef int i
     for i in range(length):
-        out[i] = plain(chars[span.start + i if i < LONGEST // 2 else span.end - length + i])
-        decomposed |= composes(out[i])
-    if decomposed:
-        length = compose(out, length)
+        bits |= word[i]
+    if bits < 128:
+        return read_ends(word, length, out)
+    if key_format > 1:
+        return read_ends(normalised, normalise(word, length, normalised), out)
+    length = read_ends(word, length, out)
+    for i in range(length):
+        if composes_in_format_1(out[i]):
+            return compose(out, length, LONGEST)
+    return length
+
+
+cdef inline int read_word(const uint32_t* chars, Span span, int key_format, uint32_t* out) noexcept nogil:
+    cdef int length = read_letters(chars + span.start, span.end - span.start, key_format, out)
     if length != 1 and length != 2 and length != 5:
         return length
     # Other spellings of one mark, the Penn Treebank's among them.
@@ -79,22 +95,44 @@ cdef inline int read_word(const uint32_t* chars, Span span, uint32_t* out) noexc
     return length
 
 
-cdef void describe(const uint32_t* chars, Span span, uint64_t* values) noexcept nogil:
+cdef bint is_headline(Strings words, int start, int end) noexcept nogil:
+    """Whether a sentence is all in capitals, or has a capital on every word and no signs or numbers between them."""
+    cdef int i, at, capitalised = 0
+    cdef bint has_lower_case = False, has_inner_sign = False
+    cdef uint32_t first
+    for i in range(start, end):
+        first = words.chars[words.span[i].start] if words.span[i].start < words.span[i].end else c'.'
+        if character(first).kind != CASED:
+            has_inner_sign |= i < end - 1 and not is_apostrophe(first)
+        elif to_lower(first) == first:
+            return False
+        else:
+            capitalised += 1
+        for at in range(words.span[i].start, words.span[i].end):
+            has_lower_case |= character(words.chars[at]).to_upper != 0
+    if has_lower_case:
+        return capitalised >= LEAST_IN_TITLE_CASE and not has_inner_sign
+    return capitalised >= LEAST_IN_CAPITALS
+
+
+cdef void describe(const uint32_t* chars, Span span, int key_format, bint in_lower, uint64_t* values) noexcept nogil:
     cdef uint32_t word[LONGEST]
     cdef uint32_t lower[LONGEST]
-    cdef int i, length = read_word(chars, span, word), repeats = 0, capitals = 0, letters = 0
+    cdef int i, length = read_word(chars, span, key_format, word), repeats = 0, capitals = 0, letters = 0
     cdef uint32_t c, kind, last_kind = 0
     cdef uint64_t shape = 1, affix = 1
     for i in range(length):
+        if in_lower:
+            word[i] = to_lower(word[i])
         c = word[i]
         lower[i] = to_lower(c)
         if lower[i] != c:
             kind = c'X'
             capitals += 1
-        elif (c'a' <= c <= c'z') or (c >= 128 and is_letter(c)):
+        elif (c'a' <= c <= c'z') or (c >= 128 and character(c).kind in (CASED, CASELESS)):
             kind = c'x'
             letters += 1
-        elif (c'0' <= c <= c'9') or (c >= 128 and is_digit(c)):
+        elif (c'0' <= c <= c'9') or (c >= 128 and character(c).kind == DIGIT):
             kind = lower[i] = c'0'
         else:
             kind = c
@@ -129,13 +167,15 @@ cdef int check_batch(Strings words, const int32_t[::1] bounds, const int32_t[::1
 
 @cython.final
 cdef class Attributes:
-    def __init__(self, names, known=()):
+    def __init__(self, names, known=(), int key_format=KEY_FORMAT, bint lowers_headlines=False):
         """The known keys get the rows after the first len(names), in order."""
         cdef const uint32_t[::1] keys = np.ascontiguousarray(known, np.uint32)
         self.count, self.rows = len(names), len(names) + keys.shape[0]
         if not 0 < self.count <= ATTRIBUTE_COUNT or keys.shape[0] > 1 << 26:
             raise ValueError("too many or too few attributes")
-        self.owned = []
+        if not 1 <= key_format <= KEY_FORMAT:
+            raise ValueError("the keys have an unknown format")
+        self.owned, self.key_format, self.lowers_headlines = [], key_format, lowers_headlines
         self.chosen = <const int32_t*>keep(self.owned, [NAMES.index(name) for name in names], np.int32)
         self.mask = (2 << int(keys.shape[0] * 1.25 + 1).bit_length() - 1) - 1
         # Open addressing over (key, row) pairs; row 0 marks a free slot.
@@ -157,21 +197,25 @@ cdef class Attributes:
         cdef uint64_t both[2][ATTRIBUTE_COUNT]
         cdef uint64_t* values
         cdef uint64_t* following
-        cdef uint64_t previous = 0
-        cdef int i, a
+        cdef uint64_t previous = 0, spacing
+        cdef int i, a, hint
+        cdef bint in_lower = self.lowers_headlines and is_headline(words, start, end)
         if start < end:
-            describe(words.chars, words.span[start], both[start % 2])
+            describe(words.chars, words.span[start], self.key_format, in_lower, both[start % 2])
         for i in range(start, end):
             values, following = both[i % 2], both[1 - i % 2]
             following[LOWER] = following[SHAPE] = following[HINT] = 0
             if i + 1 < end:
-                describe(words.chars, words.span[i + 1], following)
+                describe(words.chars, words.span[i + 1], self.key_format, in_lower, following)
                 following[HINT] = 1 + <uint64_t>hints[i + 1] if hints else 0
-            values[HINT] = 1 + <uint64_t>hints[i] if hints else 0
+            hint = hints[i] if hints else -1
+            values[HINT] = 1 + <uint64_t>hint
             values[HINT_PAIR] = mix(mix(1, values[HINT]), following[HINT])
             values[PAIR] = mix(mix(1, values[LOWER]), following[LOWER])
             values[TRIPLE] = mix(values[PAIR], previous)
-            values[SHAPE_PAIR] = mix(mix(values[SHAPE], values[HINT]), following[SHAPE])
+            spacing = values[HINT] if self.key_format == 1 or hint < 0 else 1 + (hint & SPACING_BITS)
+            values[SHAPE_PAIR] = mix(mix(values[SHAPE], spacing), following[SHAPE])
+            values[LINE_END], values[USAGE] = hint & LINE_END_BITS, hint >> USAGE_SHIFT
             previous = values[LOWER]
             for a in range(self.count):
                 out[a] = <uint32_t>mix(mix(1, self.chosen[a] + 2), values[self.chosen[a]])
@@ -197,14 +241,16 @@ cdef class Attributes:
         if hints is not None and words.count:
             first_hint = &hints[0]
         cdef Py_ssize_t i
-        for i in range(bounds.shape[0] - 1):
-            if bounds[i] < bounds[i + 1]:
-                self.write_keys(words, bounds[i], bounds[i + 1], first_hint, &view[bounds[i], 0])
+        with nogil:
+            for i in range(bounds.shape[0] - 1):
+                if bounds[i] < bounds[i + 1]:
+                    self.write_keys(words, bounds[i], bounds[i + 1], first_hint, &view[bounds[i], 0])
         return keys
 
     def rows_of(self, keys):
         rows = np.array(keys, np.uint32).reshape(-1, self.count)
         cdef uint32_t[:, ::1] view = rows
         if view.shape[0]:
-            self.look_up(&view[0, 0], view.shape[0])
+            with nogil:
+                self.look_up(&view[0, 0], view.shape[0])
         return rows.view(np.int32)

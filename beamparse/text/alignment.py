@@ -44,7 +44,7 @@ def _sentence_starts(model: Model, texts: list[str], offsets: np.ndarray) -> np.
     passages, shifts, joined = [], [], 0
     for text, offset in zip(texts, offsets.tolist(), strict=True):
         for passage in chain.from_iterable(cut_passages([text], model.segmenter.find_cut)):
-            passages.append(passage.text)
+            passages.append(passage)
             shifts.append(offset - joined)
             offset, joined = offset + len(passage.text), joined + len(passage.text)
     if not passages:

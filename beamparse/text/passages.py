@@ -5,16 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from .. import limits
+from .._unicode import INVISIBLES
 
 # No sentence outgrows its passage, so none can pass the limit on words.
 MOST_CHARACTERS = limits.SENTENCE_WORDS // 2
-PARAGRAPH_BREAK = re.compile(r"(?:\r\n?+|\n)[^\S\r\n]*+(?:\r\n?+|\n)|\u2029")
-VISIBLE = re.compile(r"\S")
+LINE_END = r"(?:\r\n?+|\n)"
+PARAGRAPH_BREAK = re.compile(rf"{LINE_END}(?:[^\S\r\n]|[{INVISIBLES}])*+{LINE_END}|\u2029")
+VISIBLE = re.compile(rf"[^\s{INVISIBLES}]")
 
 
 class Passage(NamedTuple):
     text: str
-    starts_paragraph: bool
+    starts_paragraph: bool = True
+    # How much of its first line lies before it, which tells whether that line is full.
+    column: int = 0
     ends_text: bool = False
 
 
@@ -25,11 +29,11 @@ def cut_passages(pieces: Iterable[str], find_cut: Callable[[str], int], live: bo
     waits for the next to begin, so that white space at the very end can join it, unless the input is `live`.
     """
     held: list[str] = []
-    starts_paragraph = True
+    starts_paragraph, column = True, 0
     for piece in pieces:
         held.append(piece)
         # Scanning a huge run of white space again for each piece would take quadratic time.
-        if len(piece) > MOST_CHARACTERS and piece.isspace():
+        if len(piece) > MOST_CHARACTERS and not VISIBLE.search(piece):
             continue
         text, start, passages = "".join(held), 0, []
         while first := VISIBLE.search(text, start):
@@ -42,11 +46,17 @@ def cut_passages(pieces: Iterable[str], find_cut: Callable[[str], int], live: bo
                 break
             if not live and not VISIBLE.search(text, end):
                 break
-            passages.append(Passage(text[start:end], starts_paragraph))
+            passages.append(Passage(text[start:end], starts_paragraph, column))
+            column = 0 if found else _column_after(passages[-1])
             start, starts_paragraph = end, bool(found)
         held = [text[start:]]
         if passages:
             yield passages
     rest = "".join(held)
     if VISIBLE.search(rest):
-        yield [Passage(rest, starts_paragraph, ends_text=True)]
+        yield [Passage(rest, starts_paragraph, column, ends_text=True)]
+
+
+def _column_after(passage: Passage) -> int:
+    line_start = max(passage.text.rfind("\n"), passage.text.rfind("\r")) + 1
+    return min(len(passage.text) - line_start + (0 if line_start else passage.column), MOST_CHARACTERS)

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
 from .. import limits
 from .._strings import Strings
-from ..component import ACTION, Batch, Component
+from ..component import ACTION, Arrays, Batch, Component
 from ..formats._skeleton import TOKEN_COLUMNS
-from ._units import cut_units
+from ._units import SPACE_AFTER_HINT, cut_units
 from .multiword import Expander
+from .passages import VISIBLE, Passage
+from .usage import UsageTable
 
 JOIN, WORD, MULTIWORD, LAST_WORD, LAST_MULTIWORD = range(5)
 LABELS = ["join", "word", "multiword", "last word", "last multiword"]
-SPACE_AFTER = 1
 BEFORE, START, END, AFTER, SIZE = TOKEN_COLUMNS
 CUT_WINDOW = 1500
 
@@ -33,24 +35,39 @@ class Segmentation:
     offsets: np.ndarray
 
 
-def unit_batch(passages: Sequence[str], runs: Sequence[str]) -> tuple[Batch, np.ndarray]:
-    """The passages' units, and where each passage starts and ends in their text."""
-    edges = np.array([0, *accumulate(map(len, passages))], np.int32)
-    return Batch(*cut_units(Strings("".join(passages), np.column_stack([edges[:-1], edges[1:]])), runs)), edges
+class UnitCutter:
+    """Turns text into what the segmenter's network reads."""
+
+    def __init__(self, settings: dict[str, Any], arrays: Arrays) -> None:
+        self.runs, self.unit_format = settings["runs"], settings.get("unit_format", 1)
+        self.usage = UsageTable(arrays) if self.unit_format > 1 else None
+
+    def __call__(self, passages: Sequence[Passage]) -> tuple[Batch, np.ndarray]:
+        """The passages' units, and where each passage starts and ends in their joined text."""
+        texts = [passage.text for passage in passages]
+        edges = np.array([0, *accumulate(map(len, texts))], np.int32)
+        columns = np.array([passage.column for passage in passages], np.int32)
+        joined = Strings("".join(texts), np.column_stack([edges[:-1], edges[1:]]))
+        words, bounds, hints = cut_units(joined, columns, self.runs, self.unit_format)
+        units = Batch(words, bounds, hints)
+        if self.usage:
+            self.usage.add_to(units, hints)
+        return units, edges
 
 
 class Segmenter:
     def __init__(self, component: Component) -> None:
         settings = component.spec.segmenting
-        self.component, self.runs, self.spaced_words = component, settings["runs"], settings["spaced_words"]
+        self.component, self.spaced_words = component, settings["spaced_words"]
+        self.cut_units = UnitCutter(settings, component.arrays)
         self.expand = Expander(**settings["multiword"])
         if component.spec.labels() != LABELS:
             raise ValueError("the segmenter has unknown actions")
-        unit_batch([], self.runs)
+        self.cut_units([])
 
-    def __call__(self, passages: Sequence[str]) -> Segmentation:
+    def __call__(self, passages: Sequence[Passage]) -> Segmentation:
         """Each passage must have a visible character."""
-        units, edges = unit_batch(passages, self.runs)
+        units, edges = self.cut_units(passages)
         labels = self._label(units)
         spans = units.words.spans
         last_units = np.flatnonzero(labels != JOIN)
@@ -71,7 +88,7 @@ class Segmenter:
     def _label(self, units: Batch) -> np.ndarray:
         labels = self.component.decoder(units).best()[:, ACTION].copy()
         if not self.spaced_words and units.hints is not None:
-            labels[(labels == JOIN) & (units.hints & SPACE_AFTER > 0)] = WORD
+            labels[(labels == JOIN) & (units.hints & SPACE_AFTER_HINT > 0)] = WORD
         last = units.bounds[1:] - 1
         labels[last] = np.where(
             (labels[last] == MULTIWORD) | (labels[last] == LAST_MULTIWORD), LAST_MULTIWORD, LAST_WORD
@@ -106,10 +123,10 @@ class Segmenter:
 
     def find_cut(self, text: str) -> int:
         """Where to end the first part of an overlong paragraph: before its last sentence, or else its last token."""
-        if text[-CUT_WINDOW:].isspace():
+        if not VISIBLE.search(text[-CUT_WINDOW:]):
             return len(text)
         for start in (len(text) - CUT_WINDOW, 0):
-            found = self([text[start:]])
+            found = self([Passage(text[start:])])
             if len(found.token_bounds) > 2:
                 return start + int(found.tokens[found.token_bounds[-2], START])
         return int(found.tokens[-1, START]) or len(text)

@@ -13,13 +13,14 @@ from ..scoring import Scores, score_chunks
 from ..transitions._chunks import Chunking as System
 from .head_rules import head_ranks
 from .settings import Settings
-from .task import Action, Task, as_examples, column_values
+from .task import Action, Data, Task, as_examples, column_values
 
 
 class Chunking(Task):
     name, goal, has_confidence = "chunker", "F1", True
 
-    def __init__(self, examples: Sequence[Example], settings: Settings, start: Component | None = None) -> None:
+    def __init__(self, data: Data, settings: Settings, start: Component | None = None) -> None:
+        examples = data.examples
         super().__init__(examples, settings, "chunk", start)
         labels = {tag[2:] for tag in column_values(examples, "chunk")} - {""}
         if not labels:

@@ -32,6 +32,7 @@ class NeuralLearner(Learner):
         self.earlier = task.start.arrays if task.start and task.earlier else {}
         if task.start:
             transfer.copy_weights(task.start, self.network, keys)
+        self.action_groups = task.action_groups
         self.memory: Arrays = {}
         self.objective = "local"
 
@@ -99,7 +100,18 @@ class NeuralLearner(Learner):
         return sum(losses)
 
     def action_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
-        return softmax_loss(scores, lesson.gold.ravel(), LOG_Z_WEIGHT)
+        gold, vague = lesson.gold.ravel(), np.flatnonzero(lesson.is_vague)
+        if self.action_groups is None or not len(vague):
+            return softmax_loss(scores, gold, LOG_Z_WEIGHT)
+        # The target is the network's own shares within the gold action's group, so it learns nothing about which.
+        in_group = np.where(self.action_groups == self.action_groups[gold[vague], None], scores[vague], -np.inf)
+        shares = np.exp(np.maximum(in_group - in_group.max(axis=1, keepdims=True), -30))
+        gold = gold.copy()
+        gold[vague] = shares.argmax(axis=1)
+        loss = softmax_loss(scores, gold, LOG_Z_WEIGHT)
+        scores[vague, gold[vague]] += 1
+        scores[vague] -= shares / shares.sum(axis=1, keepdims=True)
+        return loss
 
     def _with_unknown_words(self, rows: np.ndarray) -> np.ndarray:
         """Swap rows for their attribute's unknown row: rare ones often, and any that give the word away sometimes."""

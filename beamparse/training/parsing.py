@@ -13,7 +13,7 @@ from ..scoring import Scores, score_trees
 from ..spec import LIFT
 from ..transitions._arcs import ArcStandard
 from .settings import Settings
-from .task import Action, Task, as_examples, column_values
+from .task import Action, Data, Task, as_examples, column_values
 
 # Each lifted label is one more action to score, so rare ones train as plain labels and stay lifted.
 MOST_LIFTED_ACTIONS = 96
@@ -23,8 +23,10 @@ WORDS_PER_LIFT = 15_000
 class Parsing(Task):
     name, goal, has_confidence = "parser", "LAS", True
 
-    def __init__(self, examples: Sequence[Example], settings: Settings, start: Component | None = None) -> None:
+    def __init__(self, data: Data, settings: Settings, start: Component | None = None) -> None:
+        examples = data.examples
         super().__init__(examples, settings, "deprel", start)
+        self.spec.lowers_headlines = start.spec.lowers_headlines if start else settings.informal_share > 0
         counts = Counter(action for example in examples for action in _derive(example))
         least = max(2, counts["shift", ""] // WORDS_PER_LIFT)
         lifts = [action for action, count in counts.most_common() if LIFT in action[1] and count >= least]
@@ -34,7 +36,7 @@ class Parsing(Task):
             actions.add(("right", "dep"))
         self.set_actions(actions, ArcStandard.KINDS)
         self.known = set(self.spec.actions)
-        self.learn_lemmas(examples)
+        self.learn_lemmas(examples, data.dictionary)
 
     def oracle(self, example: Example) -> Iterator[Action]:
         for action in _derive(example):

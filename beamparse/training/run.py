@@ -15,6 +15,7 @@ from ..component import Batch, Component
 from ..errors import BeamparseError
 from ..example import Example, word_count
 from ..formats.corpus import read_chunked, read_treebank
+from ..formats.dictionary import Entry, read_dictionary
 from ..formats.streams import PathLike, check_output, descriptor_of, source_name
 from ..model import Model, load
 from ..scoring import Scores
@@ -26,8 +27,8 @@ from .parsing import Parsing
 from .segmenting import Segmenting
 from .settings import Settings
 from .tagging import Tagging
-from .task import Task, as_examples
-from .trainer import Data, Trainer, report
+from .task import Data, Task, as_examples, column_values
+from .trainer import Trainer, report
 from .vocabulary import Vectors
 
 TASKS: dict[str, Any] = {task.name: task for task in (Parsing, Chunking, Tagging, Segmenting)}
@@ -46,6 +47,7 @@ def train(
     beam: int | None = None,
     epochs: int | None = None,
     vectors: PathLike | None = None,
+    lemmas: PathLike | None = None,
     seed: int = 0,
     resume: bool = False,
     init: PathLike | None = None,
@@ -57,13 +59,18 @@ def train(
     The arguments are those of `beamparse train`.
     """
     run = Run(preset, objective, scorer, beam, epochs, seed, resume, jackknife)
-    run.check(task, vectors, init, card)
-    inputs = [path for path in (train, dev, vectors, init and model_file.locate(init)) if path]
+    run.check(task, vectors, lemmas, init, card)
+    inputs = [path for path in (train, dev, vectors, lemmas, init and model_file.locate(init)) if path]
     run.checkpoints = checkpoint_folder(output, inputs)
     run.start = load(init) if init else None
     data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
     data.vectors = Vectors.read(vectors) if vectors else None
+    data.dictionary = read_lemmas(lemmas, data)
     return run.finish(run.components(task, data), data, card, output)
+
+
+def read_lemmas(path: PathLike | None, data: Data) -> list[Entry]:
+    return read_dictionary(path, set(column_values(data.gold, "upos"))) if path else []
 
 
 def checkpoint_folder(output: PathLike | None, inputs: Sequence[PathLike]) -> Path | None:
@@ -97,7 +104,14 @@ class Run:
     changes: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, Scores] = field(default_factory=dict)
 
-    def check(self, task: str, vectors: PathLike | None, init: PathLike | None, card: dict[str, Any] | None) -> None:
+    def check(
+        self,
+        task: str,
+        vectors: PathLike | None,
+        lemmas: PathLike | None,
+        init: PathLike | None,
+        card: dict[str, Any] | None,
+    ) -> None:
         # A card that cannot be saved must fail now, not after the training.
         json.dumps(card)
         choices: dict[str, tuple[str | None, list[str | None]]] = {
@@ -118,6 +132,8 @@ class Run:
             raise BeamparseError("the segmenter has no perceptron: use the neural scorer")
         if self.jackknife == 1:
             raise BeamparseError("jackknifing needs at least 2 folds; 0 turns it off")
+        if lemmas and (task in ("chunker", "segmenter") or self.scorer == "perceptron" or self.preset):
+            raise BeamparseError("a dictionary of lemmas is for the default neural parser, tagger or pipeline")
         if vectors and (init or task == "segmenter" or self.scorer == "perceptron"):
             cause = "vectors start a new network's word embeddings"
             raise BeamparseError(f"{cause}: not a segmenter, a perceptron or --init")
@@ -176,8 +192,7 @@ class Run:
         return components
 
     def task(self, name: str, data: Data) -> Task:
-        examples = [*data.gold, *data.model_labelled]
-        task: Task = TASKS[name](examples, self.settings(name, data), self.starting_point(name))
+        task: Task = TASKS[name](data, self.settings(name, data), self.starting_point(name))
         for example in (*data.gold, *data.dev):
             task.check(example)
         return task
@@ -202,7 +217,7 @@ class Run:
         """A tagger for input without tags, and the data with tags as wrong as that tagger's will be."""
         column = task.spec.hint_column
         own = Run(epochs=self.epochs and min(self.epochs, 6), seed=self.seed, start=self.start)
-        tagger = self.fit(Tagging(data.gold, own.settings("tagger", data), own.starting_point("tagger"), column), data)
+        tagger = self.fit(Tagging(data, own.settings("tagger", data), own.starting_point("tagger"), column), data)
         # CoNLL-2000's own tags are automatic already.
         folds = (JACKKNIFE_FOLDS if task.name == "parser" else 0) if self.jackknife is None else self.jackknife
         folds = min(folds, len(data.gold))
@@ -215,7 +230,9 @@ class Run:
         for fold in range(folds):
             first, end = len(data.gold) * fold // folds, len(data.gold) * (fold + 1) // folds
             rest = [*data.gold[:first], *data.gold[end:]]
-            fold_tagger = self.fit(Tagging(rest, quick, None, column), Data(rest, vectors=data.vectors), f"-fold{fold}")
+            fold_tagger = self.fit(
+                Tagging(Data(rest), quick, None, column), Data(rest, vectors=data.vectors), f"-fold{fold}"
+            )
             retagged += _retagged(data.gold[first:end], fold_tagger)
         return tagger, replace(data, gold=retagged, dev=_retagged(data.dev, tagger))
 

@@ -3,19 +3,28 @@
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
-from itertools import pairwise
+from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 
 from .._strings import Strings
-from ..component import Batch, Component
+from .._unicode import INVISIBLES
+from ..component import Arrays, Component
 from ..example import Example, Token, passages
+from ..network._attributes import KEY_FORMAT
 from ..scoring import Scores, score_trees
-from ..text._units import RUN_CLASSES, character_classes
-from ..text.multiword import Expander
-from ..text.segmenter import JOIN, LABELS, LAST_WORD, WORD, Segmentation, Segmenter, unit_batch
+from ..text._units import RUN_CLASSES, UNIT_FORMAT, character_classes
+from ..text.multiword import Expander, Multiword
+from ..text.passages import VISIBLE, Passage
+from ..text.segmenter import JOIN, LABELS, LAST_WORD, WORD, Segmentation, Segmenter, UnitCutter
+from ..text.usage import UsageTable
+from .rewriting.pieces import Piece, Sentence, pieces_of, text_of, with_last_gap
+from .rewriting.rewriter import Rewriter
+from .rewriting.stock import Stock
 from .settings import Settings
-from .task import Task
+from .task import Answers, Data, Task
+from .word_usage import word_usages
 
 PASSAGE_WORDS = 150
 # Runs of a class of characters are one unit if the treebank splits them less often than this.
@@ -24,68 +33,87 @@ RARE_SPLITS = 0.02
 
 class Segmenting(Task):
     name, goal = "segmenter", "mean"
+    # A teacher chooses where sentences end, but the words that it is given are an earlier segmenter's.
+    action_groups = np.arange(len(LABELS)) >= LAST_WORD
 
-    def __init__(self, examples: Sequence[Example], settings: Settings, start: Component | None = None) -> None:
-        super().__init__(examples, settings, "token", start)
+    def __init__(self, data: Data, settings: Settings, start: Component | None = None) -> None:
+        super().__init__(data.gold, settings, "token", start)
+        # Format 1 cannot hash the hints that units now have. Its keys are the same for text in NFC.
+        self.spec.key_format = KEY_FORMAT
         self.spec.actions = [("tag", label) for label in LABELS]
-        tokens = [token for example in examples[:20_000] for token in example.surface()]
-        self.unspaced = sum(token.space_after for token in tokens) < len(tokens) / 4
+        sample = [piece for example in data.gold[:20_000] for piece in pieces_of(example)]
+        self.is_spaced = 4 * sum(bool(piece.gap) for piece in sample) >= len(sample)
         # A treebank with a paragraph for each sentence would never show a boundary.
-        self.has_paragraphs = sum(example.starts_paragraph for example in examples) < 0.8 * len(examples)
-        # The words of model-labelled text are an earlier segmenter's, with its mistakes.
-        gold = [example for example in examples if not example.model_labelled]
+        self.has_paragraphs = sum(example.starts_paragraph for example in data.gold) < 0.8 * len(data.gold)
         expander = Expander.learn(
-            (pair for example in gold for pair in _multiword_tokens(example)),
-            (token.form for example in gold for token in example.tokens if token.size == 1),
+            [multiword for example in data.gold for multiword in _multiwords(example)],
+            (token.form for example in data.gold for token in example.tokens if token.size == 1),
         )
-        spaced_words = any(len(token.form.split()) > 1 for example in examples for token in example.surface())
-        self.spec.segmenting = {"runs": _runs(tokens), "spaced_words": spaced_words, "multiword": asdict(expander)}
+        self.spec.segmenting = {
+            "runs": _runs(sample),
+            "spaced_words": any(len(token.form.split()) > 1 for example in data.gold for token in example.surface()),
+            "multiword": asdict(expander),
+            "unit_format": UNIT_FORMAT,
+        }
+        usages = data.usages
+        if self.is_spaced and not usages:
+            usages = word_usages(text_of(pieces_of(example)) for example in data.gold)
+        self.extras = UsageTable.arrays(usages if self.is_spaced else {})
         if start:
-            old, new = start.spec.segmenting, self.spec.segmenting["multiword"]
-            merged = {"known": old["multiword"]["known"] | new["known"]}
-            if new["clitics_lead"] == old["multiword"]["clitics_lead"]:
-                merged["clitics"] = old["multiword"]["clitics"] | new["clitics"]
-            self.spec.segmenting = {
-                "runs": old["runs"],
-                "spaced_words": spaced_words or old["spaced_words"],
-                "multiword": (old["multiword"] if old["multiword"]["clitics"] else new) | merged,
-            }
+            self.spec.segmenting = _merged_settings(start.spec.segmenting, self.spec.segmenting)
+            self.extras = _merged_usage(start.arrays, self.extras)
+        self.expand = Expander(**self.spec.segmenting["multiword"])
+        stock = Stock([self._sentence(example) for example in data.examples], usages, self.is_spaced, settings.seed)
+        self.rewrite = Rewriter(stock)
 
-    def _passages(self, examples: Sequence[Example]) -> list[list[Example]]:
+    def _sentence(self, example: Example) -> Sentence:
+        """A rare misspelling that the model will not split is learnt as one word."""
+        return [
+            piece._replace(is_multiword=len(self.expand(piece.form)) > 1) if piece.is_multiword else piece
+            for piece in pieces_of(example)
+        ]
+
+    def _passages(self, examples: Sequence[Example]) -> list[list[Sentence]]:
         """Where words have no spaces between them, sentences are shown both with and without."""
-        chance = random.Random(0)
-        if not self.has_paragraphs:
+        if not self.has_paragraphs and not examples[0].model_labelled:
             examples = [replace(example, starts_paragraph=False) for example in examples]
-        if self.unspaced:
-            ends = (example.surface()[-1]._replace(space_after=chance.random() < 0.5) for example in examples)
-            examples = [replace(e, tokens=[*e.surface()[:-1], end]) for e, end in zip(examples, ends, strict=True)]
-        return list(passages(examples, PASSAGE_WORDS))
+        found = [list(map(self._sentence, passage)) for passage in passages(examples, PASSAGE_WORDS)]
+        if self.is_spaced:
+            return found
+        chance = random.Random(0)
+        return [[with_last_gap(sentence, chance.choice(["", " "])) for sentence in passage] for passage in found]
 
-    def answers(self, examples: Sequence[Example]) -> tuple[Batch, np.ndarray, np.ndarray]:
-        groups = self._passages(examples)
-        texts = [_text([token for example in group for token in example.surface()]) for group in groups]
-        units, edges = unit_batch(texts, self.spec.segmenting["runs"])
+    def answers(self, examples: Sequence[Example]) -> Answers:
+        plain = self._passages(examples)
+        if examples[0].model_labelled:
+            shown = list(self.rewrite(plain))
+        else:
+            shown = [*plain, *self.rewrite(plain * self.settings.rewritten_copies)]
+        units, edges = UnitCutter(self.spec.segmenting, self.extras)([_as_text(passage) for passage in shown])
         # Each unit takes the label of the character position at which it ends.
-        labels = np.full(edges[-1] + 1, JOIN, np.int32)
-        for at, group in zip(edges.tolist(), groups, strict=False):
-            for example in group:
-                tokens = example.surface()
-                for number, token in enumerate(tokens, 1):
-                    at += len(token.form)
-                    labels[at] = (LAST_WORD if number == len(tokens) else WORD) + (token.size > 1)
-                    at += token.space_after
-        gold = labels[units.words.spans[:, 1], None]
-        return units._replace(bounds=np.unique(units.bounds)), np.empty((len(gold), 0), np.int32), gold
+        labels, is_guess = bytearray([JOIN]) * (edges[-1] + 1), bytearray(edges[-1] + 1)
+        end = 0
+        for sentence in chain.from_iterable(shown):
+            for number, piece in enumerate(sentence, 1):
+                start, end = end, end + len(piece.form)
+                # Invisible characters at a token's end belong to no unit.
+                visible_end = start + len(piece.form.rstrip(INVISIBLES))
+                labels[visible_end] = labels[end] = (
+                    LAST_WORD if number == len(sentence) else WORD
+                ) + piece.is_multiword
+                if piece.is_guess:
+                    is_guess[start + 1 : end + 1] = b"\1" * len(piece.form)
+                end += len(piece.gap)
+        ends = units.words.spans[:, 1]
+        actions = np.frombuffer(labels, np.uint8)[ends, None].astype(np.int32)
+        no_tags = np.empty((len(ends), 0), np.int32)
+        return Answers(
+            units._replace(bounds=np.unique(units.bounds)), no_tags, actions, np.frombuffer(is_guess, bool)[ends]
+        )
 
     def score(self, component: Component, gold: Sequence[Example], beam: int | None = None) -> Scores:
-        texts = [_text([token for example in group for token in example.surface()]) for group in self._passages(gold)]
-        found = bare_examples(Segmenter(component)([text for text in texts if not text.isspace()]))
-        # The scorer passes over plain spaces only, and the segmenter over all white space.
-        squeezed = [
-            [replace(e, tokens=[t._replace(form="".join(t.form.split())) for t in e.surface()]) for e in examples]
-            for examples in (gold, found)
-        ]
-        scores = score_trees(squeezed[0], squeezed[1])
+        texts = [text for passage in self._passages(gold) if VISIBLE.search((text := _as_text(passage)).text)]
+        scores = score_trees(_squeezed(gold), _squeezed(bare_examples(Segmenter(component)(texts))))
         words, sentences = scores["Words"], scores["Sentences"]
         # Words matter more, and their score moves less.
         return {"Words": words, "Sentences": sentences, "mean": (4 * words + sentences) / 5}
@@ -98,21 +126,49 @@ def bare_examples(found: Segmentation) -> list[Example]:
     return [Example(forms[start:end], tokens=tokens[first:last]) for (start, end), (first, last) in bounds]
 
 
-def _text(tokens: list[Token]) -> str:
-    return "".join(token.form + " " * token.space_after for token in tokens)
+def _as_text(passage: list[Sentence]) -> Passage:
+    return Passage("".join(map(text_of, passage)))
 
 
-def _multiword_tokens(example: Example) -> Iterator[tuple[str, list[str]]]:
+def _squeezed(examples: Sequence[Example]) -> list[Example]:
+    """The scorer passes over plain spaces only, and the segmenter over all that is not visible."""
+    return [
+        replace(example, tokens=[t._replace(form="".join(VISIBLE.findall(t.form))) for t in example.surface()])
+        for example in examples
+    ]
+
+
+def _multiwords(example: Example) -> Iterator[Multiword]:
     at = 0
     for token in example.tokens:
         if token.size > 1:
-            yield token.form, example.forms[at : at + token.size]
+            words = slice(at, at + token.size)
+            is_misspelt = any("Typo=Yes" in bundle for bundle in example.columns.get("feats", [])[words])
+            yield Multiword(token.form, example.forms[words], is_misspelt)
         at += token.size
 
 
-def _runs(tokens: list[Token]) -> list[str]:
-    classes = character_classes(Strings(_text(tokens) + " "))
+def _runs(pieces: list[Piece]) -> list[str]:
+    classes = character_classes(Strings(text_of(pieces) + " "))
     ends_token = np.zeros(len(classes) - 1, bool)
-    ends_token[np.cumsum([len(token.form) + token.space_after for token in tokens]) - 1] = True
+    ends_token[np.cumsum([len(piece.form) + len(piece.gap) for piece in pieces]) - 1] = True
     splits = (ends_token[(classes[:-1] == number) & (classes[1:] == number)] for number in range(len(RUN_CLASSES)))
     return [name for name, split in zip(RUN_CLASSES, splits, strict=True) if split.sum() <= RARE_SPLITS * len(split)]
+
+
+def _merged_settings(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    old_rules, new_rules = old["multiword"], new["multiword"]
+    rules = new_rules | {"known": old_rules["known"] | new_rules["known"]}
+    if old_rules["clitics_lead"] == new_rules["clitics_lead"]:
+        rules["clitics"] = old_rules["clitics"] | new_rules["clitics"]
+    elif old_rules["clitics"]:
+        rules["clitics"], rules["clitics_lead"] = old_rules["clitics"], old_rules["clitics_lead"]
+    return new | {"runs": old["runs"], "spaced_words": old["spaced_words"] or new["spaced_words"], "multiword": rules}
+
+
+def _merged_usage(old: Arrays, new: Arrays) -> Arrays:
+    """The earlier model counted in more text, so its verdicts stand."""
+    if "usage.keys" not in old:
+        return new
+    is_new = ~np.isin(new["usage.keys"], old["usage.keys"])
+    return {name: np.concatenate([old[name], added[is_new]]) for name, added in new.items()}

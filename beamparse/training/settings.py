@@ -54,6 +54,8 @@ class Settings:
     global_noise: float = 1.0
     # The share of sentences that are also shown in lower case or without their last mark.
     informal_share: float = 0.0
+    # How often a segmenter is shown the gold data rewritten, for each time that it is shown as it is.
+    rewritten_copies: int = 0
     # With model-labelled data: how often an epoch shows the gold data, and how many labelled words a global one does.
     gold_repeats: int = 1
     global_labelled_words: int = 0
@@ -111,8 +113,8 @@ DEFAULT = {
         predicts_tags=True, beam=4, margin=5.0,
     ),
     "segmenter": Settings(
-        summed("form lower shape_pair suffix3 pair", 96), ["q0"], ["p1.action"], ["conv", "scan", "conv"],
-        hidden=64, beam=2, margin=3.0, most_rows=24_000,
+        summed("form lower shape_pair suffix3 pair line_end usage", 96), ["q0"], ["p1.action"],
+        ["conv", "scan", "conv"], hidden=64, beam=2, margin=3.0, most_rows=24_000, rewritten_copies=3,
     ),
 }  # fmt: skip
 
@@ -178,6 +180,9 @@ def for_data(task: str, words: int, preset: str | None = None, scorer: str = "ne
     epochs = min(60, max(4, round(7500 / math.sqrt(words))))
     if task != "parser":
         epochs = max(4, epochs // 2)
+    if task == "segmenter":
+        # Each of its epochs shows the data several times.
+        epochs = max(3, epochs // 3)
     is_small = words < 150_000
     return replace(
         DEFAULT[task],
@@ -203,10 +208,21 @@ DISTILLING: dict[str, dict[str, Any]] = {
         "embedding_rate": 0.15,
         "upos_weight": 2.0,
     },
-    "segmenter": {"local_epochs": 2, "global_epochs": 1, "informal_share": 0.03},
+    "segmenter": {
+        "local_epochs": 2,
+        "global_epochs": 2,
+        "dropout": 0.05,
+        "hidden_dropout": 0.1,
+        "word_dropout": 0.1,
+        "informal_share": 0.03,
+        "most_rows": 20_000,
+        "rewritten_copies": 6,
+        # Its words are vague answers, which only the local stage can learn from.
+        "global_labelled_words": 0,
+    },
     "chunker": {"local_epochs": 5, "global_epochs": 1, "dropout": 0.05, "word_dropout": 0.1},
 }
-LABELLED_WORDS_PER_GOLD = {"parser": 10, "segmenter": 10, "chunker": 5}
+LABELLED_WORDS_PER_GOLD = {"parser": 10, "chunker": 5}
 
 
 def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
@@ -216,7 +232,7 @@ def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
         DEFAULT[task],
         batch_words=min(4000, batch_words),
         global_batch_words=min(3000, batch_words),
-        gold_repeats=max(1, round(labelled_words / gold_words / LABELLED_WORDS_PER_GOLD[task])),
+        gold_repeats=max(1, round(labelled_words / gold_words / LABELLED_WORDS_PER_GOLD.get(task, math.inf))),
         global_labelled_words=min(labelled_words, 4_000_000),
         dropout=0.0,
         hidden_dropout=0.0,

@@ -8,15 +8,14 @@ from ..errors import InputError
 from ..example import Example
 from ..scoring import Scores, score_trees
 from .settings import Settings
-from .task import Action, Task, as_examples, given_tag_column
+from .task import Action, Data, Task, as_examples, given_tag_column
 
 
 class Tagging(Task):
     name = "tagger"
 
-    def __init__(
-        self, examples: Sequence[Example], settings: Settings, start: Component | None = None, column: str = ""
-    ) -> None:
+    def __init__(self, data: Data, settings: Settings, start: Component | None = None, column: str = "") -> None:
+        examples = data.examples
         if start:
             column = start.spec.column
         elif not column:
@@ -24,7 +23,7 @@ class Tagging(Task):
         super().__init__(examples, settings, column, start)
         self.goal = column.upper()
         self.set_actions((action for example in examples for action in self.oracle(example)), ["tag"])
-        self.learn_lemmas(examples)
+        self.learn_lemmas(examples, data.dictionary)
 
     def check(self, example: Example) -> None:
         super().check(example)

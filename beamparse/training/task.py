@@ -1,23 +1,55 @@
 """What the trainer needs from a task, and the arrays that it trains on."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from .. import chunks, limits
+from .._lemmas import LEXICON_FORMAT
 from ..analysis import Analyser, Analysis, Request
 from ..component import Arrays, Batch, Component
 from ..errors import BeamparseError, InputError
 from ..example import Example
+from ..formats.dictionary import Entry
+from ..network._attributes import KEY_FORMAT
 from ..scoring import Scores
 from ..spec import TAG_COLUMNS, Spec
+from ..text.usage import Usage
 from . import lemma_rules, templates
+from .lemma_rules import UNCHANGED, Rule
+from .lexicon import LexiconLearner, as_arrays
 from .settings import Settings
+from .vocabulary import Vectors
 
 Action = tuple[str, str]
 UNKNOWN = -1
+
+
+@dataclass
+class Data:
+    gold: Sequence[Example]
+    dev: Sequence[Example] = ()
+    model_labelled: Sequence[Example] = ()
+    vectors: Vectors | None = None
+    dictionary: Sequence[Entry] = ()
+    # How raw text uses each word. Without it a segmenter counts in the gold data.
+    usages: dict[str, Usage] = field(default_factory=dict)
+
+    @property
+    def examples(self) -> list[Example]:
+        return [*self.gold, *self.model_labelled]
+
+
+class Answers(NamedTuple):
+    """The network's input, and what each word should get."""
+
+    batch: Batch
+    tags: np.ndarray
+    actions: np.ndarray
+    # Where any action of the gold one's group is as good.
+    is_vague: np.ndarray
 
 
 @dataclass
@@ -31,6 +63,7 @@ class Lesson:
     tags: np.ndarray
     # The gold actions, a fixed number for each word.
     gold: np.ndarray
+    is_vague: np.ndarray
 
     @property
     def lengths(self) -> np.ndarray:
@@ -40,7 +73,9 @@ class Lesson:
         lengths = self.bounds[sentences + 1] - self.bounds[sentences]
         bounds = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
         words = np.arange(bounds[-1]) + np.repeat(self.bounds[sentences] - bounds[:-1], lengths)
-        return Lesson(bounds, self.rows[words], self.hints[words], self.tags[words], self.gold[words])
+        return Lesson(
+            bounds, self.rows[words], self.hints[words], self.tags[words], self.gold[words], self.is_vague[words]
+        )
 
 
 class Task:
@@ -50,6 +85,8 @@ class Task:
     # The score that picks the best epoch.
     goal: str
     has_confidence: ClassVar[bool] = False
+    # A number for each action, if some answers are vague.
+    action_groups: ClassVar[np.ndarray | None] = None
 
     def __init__(self, examples: Sequence[Example], settings: Settings, column: str, start: Component | None) -> None:
         """The labels of the component that training starts from stay available."""
@@ -60,6 +97,7 @@ class Task:
             self.name, column, [], settings.attributes, settings.slots, settings.symbols, settings.objective,
             settings.beam, settings.margin, settings.layers, settings.activation,
         )  # fmt: skip
+        self.spec.key_format = start.spec.key_format if start else KEY_FORMAT
         if settings.templates:
             self.spec.templates, self.spec.table_size = templates.numbered(settings.templates), 1 << 24
         if settings.reads_tags:
@@ -85,11 +123,22 @@ class Task:
         self.spec.actions = sorted(ordered, key=lambda action: kinds.index(action[0]))
         check_label_count(list({label for _, label in self.spec.actions}), self.spec.column)
 
-    def learn_lemmas(self, examples: Sequence[Example]) -> None:
-        if self.settings.predicts_tags:
-            tags = self.spec.labels() if self.spec.column == "upos" else self.spec.taggers.get("upos", [])
-            rules, self.spec.lemma_guesses, self.extras = lemma_rules.learn(examples, tags, self.start)
-            self.spec.lemma_rules = [list(rule) for rule in rules]
+    def learn_lemmas(self, examples: Sequence[Example], dictionary: Sequence[Entry]) -> None:
+        if not self.settings.predicts_tags:
+            return
+        guessed, entries = lemma_rules.rules_to_guess(examples), {}
+        if self.start and self.start.lemmatizer:
+            old = [Rule(*rule) for rule in self.start.spec.lemma_rules]
+            guessed = list(dict.fromkeys(old[: self.start.spec.lemma_guesses] + guessed))
+            keys, numbers = (self.start.arrays[f"lexicon.{part}"].tolist() for part in ("keys", "rules"))
+            entries = {key: old[number] for key, number in zip(keys, numbers, strict=True)}
+        if not guessed and not dictionary:
+            return
+        guessed = guessed or [UNCHANGED]
+        entries = LexiconLearner(self.spec, entries).learn(examples, dictionary)
+        rules, self.extras = as_arrays(guessed, entries)
+        self.spec.lemma_rules, self.spec.lemma_guesses = [list(rule) for rule in rules], len(guessed)
+        self.spec.lexicon_format = LEXICON_FORMAT
 
     def check(self, example: Example) -> None:
         """Refuse now what would fail or mislead in the middle of training."""
@@ -112,8 +161,7 @@ class Task:
         batch = Batch.of([example.forms for example in examples])
         return batch._replace(hints=_numbers(examples, self.spec.hint_column, self.spec.hint_labels))
 
-    def answers(self, examples: Sequence[Example]) -> tuple[Batch, np.ndarray, np.ndarray]:
-        """The network's input, and each word's gold tags and gold actions."""
+    def answers(self, examples: Sequence[Example]) -> Answers:
         batch = self.batch(examples)
         numbers = {(kind, label): number for number, (kind, label) in enumerate(self.spec.actions)}
         gold = np.fromiter((numbers[action] for example in examples for action in self.oracle(example)), np.int32)
@@ -125,7 +173,8 @@ class Task:
             found = (rule for example in examples for rule in lemma_rules.rules_of(example))
             tags.append(np.fromiter((rules.get(rule or (), UNKNOWN) for rule in found), np.int32))
         words = len(batch.words)
-        return batch, np.array(tags, np.int32).reshape(len(tags), words).T, gold.reshape(words, -1)
+        by_word = np.array(tags, np.int32).reshape(len(tags), words).T
+        return Answers(batch, by_word, gold.reshape(words, -1), np.zeros(words, bool))
 
     def score(self, component: Component, gold: Sequence[Example], beam: int | None = None) -> Scores:
         return self.compare(gold, Analyser(component).best(self.batch(gold), Request(beam)))

@@ -3,7 +3,7 @@
 import sys
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from tqdm import tqdm
 from .. import model_file
 from ..component import Arrays, Component
 from ..errors import BeamparseError
-from ..example import Example
 from ..formats.streams import open_output
 from ..network._attributes import Attributes
 from ..scoring import Scores
@@ -21,7 +20,7 @@ from .calibration import calibrate
 from .learner import Learner
 from .neural import NeuralLearner
 from .perceptron import PerceptronLearner
-from .task import Lesson, Task
+from .task import Data, Lesson, Task
 from .vocabulary import Vectors, first_distinct, ranked_keys
 
 WARM_UP_STEPS = 40
@@ -29,14 +28,6 @@ CHECKPOINT_SECONDS = 3
 QUANTISATION_SAMPLE = 1000
 # The treebank's words are likelier to come again than the raw text's.
 GOLD_WORD_WEIGHT = 2
-
-
-@dataclass
-class Data:
-    gold: Sequence[Example]
-    dev: Sequence[Example] = ()
-    model_labelled: Sequence[Example] = ()
-    vectors: Vectors | None = None
 
 
 @dataclass
@@ -58,24 +49,26 @@ class Trainer:
         self.progress = Progress()
         parts = [task.answers(examples) for examples in (data.gold, data.model_labelled) if examples]
         names = [name for name, _, _ in task.spec.attributes]
-        seen = np.concatenate([Attributes(names).keys(*batch[:3]) for batch, _, _ in parts])
         none = np.zeros(0, np.uint32)
+        hasher = task.spec.word_attributes(none)
+        seen = np.concatenate([hasher.keys(*part.batch[:3]) for part in parts])
         required, wished = (
             task.start.arrays["keys"] if task.start else none,
             data.vectors.keys if data.vectors else none,
         )
         weights = np.ones(len(seen))
-        weights[: len(parts[0][0].words)] = self.settings.gold_repeats * GOLD_WORD_WEIGHT
+        weights[: len(parts[0].batch.words)] = self.settings.gold_repeats * GOLD_WORD_WEIGHT
         keys = first_distinct(self.settings.most_rows, required, ranked_keys(seen, names, weights), wished)
-        attributes = Attributes(names, keys)
-        lengths = np.concatenate([np.diff(batch.bounds) for batch, _, _ in parts])
-        self.gold_count = len(parts[0][0].bounds) - 1
+        attributes = task.spec.word_attributes(keys)
+        lengths = np.concatenate([np.diff(part.batch.bounds) for part in parts])
+        self.gold_count = len(parts[0].batch.bounds) - 1
         self.lesson = Lesson(
             np.concatenate([[0], lengths.cumsum()]).astype(np.int32),
             attributes.rows_of(seen),
-            np.concatenate([np.asarray(batch.hints) for batch, _, _ in parts]),
-            np.concatenate([tags for _, tags, _ in parts]),
-            np.concatenate([gold for _, _, gold in parts]),
+            np.concatenate([np.asarray(part.batch.hints) for part in parts]),
+            np.concatenate([part.tags for part in parts]),
+            np.concatenate([part.actions for part in parts]),
+            np.concatenate([part.is_vague for part in parts]),
         )
         self.learner = self._learner(keys, attributes, data.vectors)
         self.fingerprint = zlib.crc32(repr((self.settings, task.spec, len(data.dev))).encode())

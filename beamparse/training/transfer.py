@@ -22,9 +22,14 @@ def fine_tuning(component: Component, settings: Settings) -> Settings:
     """The settings for the component's network, with fewer and smaller steps so that it keeps what it knows."""
     spec, arrays = component.spec, component.arrays
     base = PAPER[spec.task] if spec.hint_column else settings
+    attributes = [(name, offset, width) for name, offset, width in spec.attributes]
+    if spec.task == "segmenter":
+        # One of format 1 lacks these.
+        names, (_, offset, width) = [name for name, _, _ in attributes], attributes[0]
+        attributes += [(name, offset, width) for name in ("line_end", "usage") if name not in names]
     return replace(
         base,
-        attributes=[(name, offset, width) for name, offset, width in spec.attributes],
+        attributes=attributes,
         slots=spec.slots,
         symbols=spec.symbols,
         layers=spec.layers,
@@ -84,10 +89,10 @@ def _places(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[int]:
 def copy_weights(component: Component, network: Network, keys: np.ndarray) -> None:
     """A component of another task gives only its encoder."""
     old, new, weights = component.spec, network.spec, as_floats(component.arrays, len(component.spec.actions))
-    count = len(old.attributes)
     # Where each of an array's old rows goes.
     rows: dict[str, Any] = {f"layer{number}": slice(None) for number in range(len(new.layers))}
-    rows["embeddings"] = [*range(count), *Attributes(["form"], keys).rows_of(weights["keys"])[:, 0] + count - 1]
+    places_among_keys = Attributes(["form"], keys).rows_of(weights["keys"])[:, 0] - 1
+    rows["embeddings"] = [*range(len(old.attributes)), *places_among_keys + len(new.attributes)]
     if old.task == new.task:
         symbols = np.array(_places(_symbol_labels(old), _symbol_labels(new)))
         rows |= dict.fromkeys(["slots", "symbols.missing", "symbols.weights"], slice(None)) | {

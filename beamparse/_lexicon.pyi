@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+
+import numpy as np
+
+CASINGS: tuple[str, ...]
+KINDS: tuple[str, ...]
+ANY_TAG_NUMBER: int
+LONGEST_KEYED_ENDING: int
+
+def key(kind: str, text: str, tag: int, number: int = 0) -> int: ...
+def plain(form: str) -> str: ...
+def recased(word: str, casing: str) -> str: ...
+def shape(word: str) -> int: ...
+
+class Lexicon:
+    def __init__(self, rules: Sequence[Sequence[str]], keys: np.ndarray, entries: np.ndarray) -> None: ...
