@@ -20,13 +20,13 @@ UNIX_FLAGS = [
     "-fno-wrapv",
 ]
 
-HEADERS = [header.as_posix() for header in Path("beamparse/network").glob("*.h")]
+HEADERS = [header.as_posix() for header in Path("beamparse/kernels").glob("*.h")]
 
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=["beamparse/network", "beamparse"],
+        include_dirs=["beamparse/kernels", "beamparse/base"],
         depends=HEADERS if source.stem == "_dense" else [],
         extra_compile_args=["/O2", "/fp:precise"] if sys.platform == "win32" else UNIX_FLAGS + SANITIZERS,
         extra_link_args=SANITIZERS,

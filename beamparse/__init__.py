@@ -4,19 +4,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .chunks import Chunk
-    from .document import Doc, Sentence, Word
-    from .errors import BeamparseError, InputError, ModelError
+    from .base.errors import BeamparseError, InputError, ModelError
+    from .document import Doc, Sentence, SentenceText, Word
     from .model import Model, load
+    from .structures.chunks import Chunk
     from .training.run import train
 
 __version__ = "0.1.0"
-__all__ = ["BeamparseError", "Chunk", "Doc", "InputError", "Model", "ModelError", "Sentence", "Word", "load", "train"]
+__all__ = [
+    "BeamparseError",
+    "Chunk",
+    "Doc",
+    "InputError",
+    "Model",
+    "ModelError",
+    "Sentence",
+    "SentenceText",
+    "Word",
+    "load",
+    "train",
+]
 
 _MODULES = {
-    "chunks": ["Chunk"],
-    "document": ["Doc", "Sentence", "Word"],
-    "errors": ["BeamparseError", "InputError", "ModelError"],
+    "structures.chunks": ["Chunk"],
+    "document": ["Doc", "Sentence", "SentenceText", "Word"],
+    "base.errors": ["BeamparseError", "InputError", "ModelError"],
     "model": ["Model", "load"],
     "training.run": ["train"],
 }

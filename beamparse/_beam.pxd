@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from ._buffer cimport Buffer
+from .base._buffer cimport Buffer
 from ._state cimport Sentence, State, TransitionSystem
 from .network._scorer cimport Scorer
 
@@ -39,10 +39,11 @@ cdef class Search:
 
     # Search one sentence. Given `gold` actions, log an update for each step, and restart if they fall out.
     cdef int run(self, const Sentence* sentence, const int32_t* gold) except -1 nogil
-    # Write the head and action that the path to a state chose for each word, in rows that are `stride` apart.
-    cdef void read_path(self, int state, int32_t* out, int stride) noexcept nogil
+    # Write the head and the action that the path to a state chose for each word.
+    cdef void read_path(self, int state, int32_t* heads, int32_t* actions) noexcept nogil
 
     cdef float* score_beam(self, const Sentence* sentence) except NULL nogil
     cdef int rank(self, const float* scores, Candidate* best, int most) noexcept nogil
+    cdef bint has_equal(self, int state) noexcept nogil
     cdef int add_state(self, const Sentence* sentence, Candidate candidate) noexcept nogil
     cdef int log_update(self, int start, int gold, bint ends_search) except -1 nogil

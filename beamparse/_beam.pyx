@@ -6,10 +6,10 @@ from libc.math cimport INFINITY, expf, logf
 from libc.string cimport memcpy
 
 from ._state cimport NONE, start_state
-from .network._dense cimport kernels
+from .kernels._dense cimport kernels
 
-from . import limits
-from .errors import ModelError, SearchLimitError
+from .base import limits
+from .base.errors import ModelError, SearchLimitError
 
 cdef size_t MOST_STATES = limits.SEARCH_STATES
 
@@ -57,7 +57,7 @@ cdef class Search:
         cdef Candidate* best = <Candidate*>self.ranking.reserve(most * sizeof(Candidate))
         cdef int32_t* features = <int32_t*>self.feature_rows.reserve(sizeof(int32_t) * (self.width + 1) * size)
         cdef const float* scores
-        cdef int step, count, i, j, index, start, gold_place = 0, gold_state = 0
+        cdef int step, count, i, index, start, gold_place = 0, gold_state = 0
         cdef Candidate gold_candidate = Candidate(0, NONE, NONE)
 
         self.passing.reserve(sizeof(int32_t) * self.system.action_count)
@@ -81,16 +81,14 @@ cdef class Search:
             start, self.beam_size, gold_place = self.state_count, 0, NONE
             for i in range(count):
                 index = self.add_state(sentence, best[i])
-                for j in range(self.beam_size if self.merge else 0):
-                    if self.arena[self.beam[j]].signature == self.arena[index].signature:
-                        break
-                else:
-                    if best[i].parent == gold_candidate.parent and best[i].action == gold_candidate.action:
-                        gold_place, gold_state = self.beam_size, index
-                    self.beam[self.beam_size] = index
-                    self.beam_size += 1
-                    if self.beam_size == self.width:
-                        break
+                if self.merge and self.has_equal(index):
+                    continue
+                if best[i].parent == gold_candidate.parent and best[i].action == gold_candidate.action:
+                    gold_place, gold_state = self.beam_size, index
+                self.beam[self.beam_size] = index
+                self.beam_size += 1
+                if self.beam_size == self.width:
+                    break
             if gold and gold_place == NONE:
                 # Early update. Gold takes the spare place, and the search goes on from it alone.
                 gold_state = self.add_state(sentence, gold_candidate)
@@ -147,6 +145,13 @@ cdef class Search:
             count -= 1
         return count
 
+    cdef bint has_equal(self, int state) noexcept nogil:
+        cdef int i
+        for i in range(self.beam_size):
+            if self.arena[self.beam[i]].signature == self.arena[state].signature:
+                return True
+        return False
+
     cdef int add_state(self, const Sentence* sentence, Candidate candidate) noexcept nogil:
         """Build a state, with its features in the beam's next place."""
         cdef int index = self.state_count
@@ -164,9 +169,10 @@ cdef class Search:
         self.update_count += 1
         return 0
 
-    cdef void read_path(self, int state, int32_t* out, int stride) noexcept nogil:
+    cdef void read_path(self, int state, int32_t* heads, int32_t* actions) noexcept nogil:
+        cdef const State* step
         while state:
-            if self.arena[state].word != NONE:
-                out[<size_t>self.arena[state].word * stride] = self.arena[state].head
-                out[<size_t>self.arena[state].word * stride + 1] = self.arena[state].action
-            state = self.arena[state].previous
+            step = self.arena + state
+            if step.word != NONE:
+                heads[step.word], actions[step.word] = step.head, step.action
+            state = step.previous

@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t, uint64_t
 
 cdef enum:
     NONE = -1  # no word, or no state
-    MOST_ATOMS = 48
+    MOST_ATOMS = 48  # word positions and symbols that a transition system describes
     MOST_KINDS = 8
     DATA_SIZE = 18
 
@@ -20,10 +20,17 @@ cdef struct State:
     int32_t data[DATA_SIZE]  # the transition system's own; zero in the first state
 
 
+# What a caller has fixed about one word. Each part is NONE where it is free.
+cdef struct Given:
+    int32_t head
+    int32_t label
+    int32_t last_child
+
+
 cdef struct Sentence:
     int length
     const int32_t* hints  # a number for each word, such as its given tag; may be NULL
-    const int32_t* given  # each word's head, label and last child, NONE where free; may be NULL
+    const Given* given    # one for each word; may be NULL
     const int32_t* rows   # each word's attributes
     const float* slots    # each word's share of the hidden layer, for every slot
     size_t slot_stride

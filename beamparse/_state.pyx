@@ -3,8 +3,8 @@
 from libc.math cimport INFINITY
 from libc.string cimport memset
 
-from ._strings cimport mix
-from .network._dense cimport keep
+from .base._strings cimport mix
+from .base._buffer cimport keep
 
 import numpy as np
 
@@ -19,11 +19,23 @@ cdef void start_state(State* state) noexcept nogil:
     state.previous = state.action = state.stack = state.word = NONE
 
 
+cdef int check_size(str parts, size_t count, size_t most) except -1:
+    if count > most:
+        raise ValueError(f"a transition system has {count} {parts}, but _state.pxd makes room for {most}")
+    return 0
+
+
 cdef class TransitionSystem:
     """A subclass names its KINDS of action and its word POSITIONS, and passes the size of each symbol."""
 
-    def __init__(self, actions, slots, symbols, dict all_symbols, int steps_per_word=1):
-        """`actions` are (kind, label number) pairs. `slots` and `symbols` name the features that are used."""
+    def __init__(self, actions, slots, symbols, dict all_symbols, size_t data_bytes, int steps_per_word=1):
+        """`actions` are (kind, label number) pairs. `slots` and `symbols` name the features that are used.
+
+        `data_bytes` is the size of what the system keeps in `State.data`.
+        """
+        check_size("kinds of action", len(self.KINDS), MOST_KINDS)
+        check_size("positions and symbols", len(self.POSITIONS) + len(all_symbols), MOST_ATOMS)
+        check_size("bytes of state", data_bytes, sizeof(int32_t) * DATA_SIZE)
         kinds = [self.KINDS.index(kind) for kind, _ in actions]
         if not kinds or kinds != sorted(kinds) or min([label for _, label in actions]) < 0:
             raise ValueError("the actions are out of order")

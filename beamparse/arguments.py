@@ -4,9 +4,27 @@ from collections.abc import Iterable, Mapping, Set
 from operator import index
 from typing import Any, NoReturn
 
-from . import limits
-from .component import Batch
-from .errors import BeamparseError
+from .base import limits
+from .base.errors import BeamparseError
+from .pipeline.request import Request
+from .structures.batch import Batch
+
+
+def request(
+    beam: Any,
+    confidence: bool,
+    tags: Any = None,
+    count: int = 0,
+    words: bool = True,
+    spans: tuple[str, ...] | None = None,
+) -> Request:
+    """`count` is the number of words that the tags are for."""
+    if beam is not None:
+        beam = limits.check_count("beam", beam, limits.BEAM)
+    if tags is not None:
+        given = [tag or "_" for tag in label_list("tags", tags, count)]
+        tags = {"upos": given, "xpos": given}
+    return Request(beam, confidence, words, spans, tags)
 
 
 def word_list(words: Any) -> list[str]:

@@ -6,29 +6,28 @@ from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, NamedTuple, overload
 
-from . import phrases, trees
 from ._word import WordFields
-from .analysis import Analysis
-from .chunks import Chunk
-from .errors import ModelError
+from .base.errors import ModelError
 from .formats import conllu
-from .text.segmenter import END, START, Segmentation
+from .sentence_values import SentenceValues, result_of
+from .structures import chunks, phrases, trees
+from .structures.chunks import Chunk
+from .structures.result import WORD_FIELDS, Alternative, Origin
 
 
-class Origin(NamedTuple):
-    """Where a sentence came from in a text."""
+class SentenceText(NamedTuple):
+    """A sentence that has been found but not analysed."""
 
-    segmentation: Segmentation
-    # What turns the segmentation's places into the user's.
-    shift: int
-    header: str
+    text: str
+    start_char: int
+    end_char: int
 
 
 class Word(WordFields):
     """A word of a sentence. What the model does not predict is None."""
 
     __slots__ = ()
-    FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "confidence", "start", "end")
+    FIELDS = WORD_FIELDS
 
     @property
     def parent(self) -> "Word | None":
@@ -56,7 +55,7 @@ class Word(WordFields):
         return {name: value for name in self.FIELDS if (value := getattr(self, name)) is not None}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Word) and self.to_dict() == other.to_dict()
+        return isinstance(other, Word) and self.id == other.id and self.sentence == other.sentence
 
     def __hash__(self) -> int:
         return hash((self.id, self.form))
@@ -68,52 +67,18 @@ class Word(WordFields):
         return f"Word({', '.join([str(self.id), repr(self.form), *shown])})"
 
 
-class _Values(dict[str, list[Any]]):
-    """One sentence's columns as lists."""
-
-    __slots__ = ("analysis", "end", "origin", "start")
-
-    def __init__(self, analysis: Analysis, start: int, end: int, origin: Origin | None) -> None:
-        self.analysis, self.start, self.end, self.origin = analysis, start, end, origin
-
-    def __missing__(self, name: str) -> list[Any]:
-        analysis, start, end = self.analysis, self.start, self.end
-        values: list[Any]
-        if name in analysis.columns:
-            values = analysis.columns[name].take(start, end)
-        elif name == "id":
-            values = list(range(1, end - start + 1))
-        elif name == "form":
-            values = analysis.batch.words.take(None, start, end)
-        elif name == "head" and analysis.heads is not None:
-            values = analysis.heads[start:end].tolist()
-        elif name == "confidence" and analysis.confidence is not None:
-            values = analysis.confidence[start:end].tolist()
-        elif name in ("start", "end") and self.origin:
-            places = self.origin.segmentation.offsets[start:end, int(name == "end")].tolist()
-            values = [place + self.origin.shift for place in places]
-        elif name == "children":
-            if analysis.heads is None:
-                raise ModelError("this model makes no trees")
-            values = trees.children(self["head"])
-        else:
-            values = [None] * (end - start)
-        self[name] = values
-        return values
-
-
 class Sentence(Sequence[Word]):
     """A sequence of words. An n-best alternative has a `rank` from 1 and a `probability`."""
 
-    __slots__ = ("_index", "_values", "probability", "rank")
+    __slots__ = ("_values", "probability", "rank")
 
-    def __init__(self, analysis: Analysis, index: int, start: int, end: int, origin: Origin | None = None) -> None:
-        self._values, self._index = _Values(analysis, start, end, origin), index
+    def __init__(self, values: SentenceValues) -> None:
+        self._values = values
         self.rank: int | None = None
         self.probability: float | None = None
 
     def __len__(self) -> int:
-        return self._values.end - self._values.start
+        return self._values.length
 
     def __iter__(self) -> Iterator[Word]:
         return map(Word, repeat(self), range(len(self)))
@@ -132,18 +97,23 @@ class Sentence(Sequence[Word]):
 
     def column(self, name: str) -> list[Any]:
         """One attribute of every word, such as "head". This is faster than asking each word."""
-        if name not in Word.FIELDS:
+        if name not in Word.FIELDS and name not in self._values.packing.columns:
             raise ValueError(f"a column is one of {', '.join(Word.FIELDS)}, not {name!r}")
         return self._values[name][:]
 
     @property
     def text(self) -> str:
         """The sentence as the text has it, or its words joined by spaces."""
-        if self._values.origin is None:
-            return " ".join(self._values["form"])
-        found = self._values.origin.segmentation
-        first, end = found.token_bounds[self._index : self._index + 2]
-        return found.batch.words.text[found.tokens[first, START] : found.tokens[end - 1, END]]
+        return self._values.text()
+
+    @property
+    def start_char(self) -> int | None:
+        """With `end_char`, the sentence's place in the text that it came from."""
+        return self._values["start"][0] if self else None
+
+    @property
+    def end_char(self) -> int | None:
+        return self._values["end"][-1] if self else None
 
     @property
     def root(self) -> Word | None:
@@ -151,9 +121,14 @@ class Sentence(Sequence[Word]):
 
     @property
     def chunks(self) -> list[Chunk]:
-        if "chunk" not in self._values.analysis.columns:
+        if "chunk" not in self._values.packing.spans:
             raise ModelError("this model makes no chunks: use noun_phrases, or load a chunker such as en-chunk")
-        return self._values.analysis.chunks(self._values.start, self._values.end)
+        return self._values.spans("chunk")
+
+    @property
+    def spans(self) -> dict[str, list[Chunk]]:
+        """What each of the model's span heads finds, by the name of its column."""
+        return {column: self._values.spans(column) for column in self._values.packing.spans}
 
     @property
     def noun_phrases(self) -> list[Chunk]:
@@ -164,52 +139,47 @@ class Sentence(Sequence[Word]):
         """Sentences from text have an id and `# text`. One from words gets them if you pass an id."""
         if not self:
             return ""
-        analysis, origin = self._values.analysis.sentence(self._index), self._values.origin
-        if sent_id is not None and len(str(sent_id).split()) != 1:
-            raise ValueError(f"a sent_id is one word without spaces, not {sent_id!r}")
-        headers = (
-            [conllu.header(1 if sent_id is None else str(sent_id).strip())]
-            if sent_id is not None or self.rank
-            else None
-        )
-        if origin:
-            bounds = origin.segmentation.token_bounds[self._index : self._index + 2]
-            tokens = origin.segmentation.tokens[slice(*bounds)]
-            table = conllu.text_table(analysis.batch.words, tokens, bounds - bounds[0], headers or [origin.header])
-        else:
-            table = conllu.word_table(analysis.batch, headers)
-        text = conllu.fill(table, analysis)
-        return conllu.as_alternative(text, self.rank, self.probability or 0, "") if self.rank else text
+        origin = self._values.origin and _placed(self._values.origin, None)
+        if sent_id is not None:
+            if len(str(sent_id).split()) != 1:
+                raise ValueError(f"a sent_id is one word without spaces, not {sent_id!r}")
+            origin = Origin(None, str(sent_id).strip())
+        alternative = Alternative(self.rank, self.probability or 0) if self.rank else None
+        if alternative and not origin:
+            origin = Origin(None, "1")
+        return conllu.write(result_of([self._values], [origin] if origin else None, alternative))
 
     def to_dict(self) -> dict[str, Any]:
-        exported: dict[str, Any] = {"text": self.text, "words": [word.to_dict() for word in self]}
-        if "chunk" in self._values.analysis.columns:
-            exported["chunks"] = [chunk._asdict() for chunk in self.chunks]
-        return exported if self.probability is None else exported | {"probability": self.probability}
+        columns = {name: values for name in Word.FIELDS if (values := self._values[name]) and values[0] is not None}
+        words = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        exported = {"text": self.text, "words": words, **chunks.as_json(self.spans)}
+        if self.probability is not None:
+            exported["probability"] = self.probability
+        return exported
 
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
     def to_svg(self) -> str:
-        from . import pictures
+        from .formats import pictures
 
         return pictures.svg([self._picture()])
 
     def _picture(self) -> Any:
-        from .pictures import Tree
+        from .formats.pictures import Tree
 
-        heads = [] if self._values.analysis.heads is None else self._values["head"]
+        heads = self._values["head"] if self._values.has_tree else []
         return Tree(
             self._values["form"], self._values["upos"], heads, self._values["deprel"], self._values["confidence"]
         )
 
     def _repr_html_(self) -> str:
-        from . import pictures
+        from .formats import pictures
 
         return pictures.figure(self._picture())
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sentence) and self.to_dict() == other.to_dict()
+        return self is other or (isinstance(other, Sentence) and self.to_dict() == other.to_dict())
 
     def __repr__(self) -> str:
         return f"Sentence({self.text!r})"
@@ -230,8 +200,20 @@ class Doc:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def to_conllu(self) -> str:
-        return "".join(sentence.to_conllu() for sentence in self.sentences)
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sentence]: ...
+    def __getitem__(self, index: int | slice) -> Sentence | list[Sentence]:
+        return self.sentences[index]
+
+    def to_conllu(self, doc_id: str | int | None = None) -> str:
+        """Documents with different ids join into one valid file."""
+        if doc_id == "":
+            raise ValueError("a doc_id cannot be empty")
+        values = [sentence._values for sentence in self.sentences]
+        origins = [_placed(sentence.origin, doc_id) for sentence in values if sentence.origin]
+        return conllu.write(result_of(values, origins)) if values else ""
 
     def to_dict(self) -> dict[str, Any]:
         return {"text": self.text, "sentences": [sentence.to_dict() for sentence in self.sentences]}
@@ -244,3 +226,10 @@ class Doc:
 
     def __repr__(self) -> str:
         return f"Doc({self.text[:60] + '…' * (len(self.text) > 60)!r}, {len(self.sentences)} sentences)"
+
+
+def _placed(origin: Origin, doc_id: str | int | None) -> Origin:
+    """A sentence's origin in a document of this id, or in a text that stands alone."""
+    if doc_id is None:
+        return origin._replace(starts_document=False, ends_document=False)
+    return origin._replace(document=doc_id, sent_id=conllu.id_prefix(doc_id) + origin.sent_id)

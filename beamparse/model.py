@@ -1,34 +1,45 @@
 """A loaded model. It never changes, so any number of threads may share it."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise
-from typing import Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from . import arguments, limits, model_file
-from .analysis import Analyser, NoAnalyser, Request
-from .chunks import Chunk
-from .component import Batch, Component
-from .constraints import Constraints
-from .document import Doc, Origin, Sentence
-from .errors import ModelError
-from .formats import conllu
-from .text.passages import Passage, cut_passages
+from . import arguments, piping
+from .base import limits
+from .base.errors import ModelError, needing_extra
+from .base.parallel import ordered_map
+from .base.streams import open_output
+from .document import Doc, Sentence, SentenceText
+from .pipeline import model_file, registry
+from .pipeline.analyser import Analyser
+from .pipeline.component import Component
+from .pipeline.constraints import Constraints
+from .pipeline.head import Head
+from .pipeline.request import Request
+from .pipeline.tasks import TASKS
+from .sentence_values import values_of
+from .structures.analysis import Analysis
+from .structures.batch import Batch
+from .structures.chunks import Chunk
+from .structures.result import Alternative, Result
+from .text.passages import Passage, passage_batches, whole_passages
 from .text.segmenter import Segmenter
 
-# Enough work to hide a call's overhead, and little enough to stay in the cache.
-BATCH_CHARACTERS = 20_000
-CHARACTERS_A_WORD = 5
-PLAIN = Request()
-Item = TypeVar("Item")
+if TYPE_CHECKING:
+    import pyarrow
+
+Context = TypeVar("Context")
+# What is analysed at once: passages of raw text, or words, bare or with their origins.
+Source = Sequence[Passage] | Batch | Result
+SPLITTING_ONLY = Request(words=False, spans=())
 
 
 class Model:
     def __init__(self, components: dict[str, Component], card: dict[str, Any]) -> None:
         self.components, self.card = components, card
-        main = next((components[task] for task in ("parser", "chunker", "tagger") if task in components), None)
-        self.analyser = Analyser(main, components.get("tagger")) if main else NoAnalyser()
+        self._analyser = Analyser(components)
         self._segmenter = Segmenter(components["segmenter"]) if "segmenter" in components else None
 
     @staticmethod
@@ -40,8 +51,6 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model, replacing any old file in one step."""
-        from .formats.streams import open_output
-
         with open_output(path, compress=False) as file:
             file.write(self.to_bytes())
 
@@ -57,10 +66,52 @@ class Model:
             raise ModelError("this model cannot split raw text: give it words, such as those that a pipeline finds")
         return self._segmenter
 
-    def require(self, task: str, purpose: str) -> Component:
-        if task not in self.components:
+    @property
+    def reads_tags(self) -> bool:
+        return any(component.spec.hint_column for component in self.components.values())
+
+    @property
+    def heads(self) -> dict[str, Head]:
+        """The heads that analyse words, by the column that each fills."""
+        return self._analyser.heads
+
+    def require(self, task: str, purpose: str, column: str | None = None) -> Head:
+        """The task's head for a column or, by default, its first."""
+        own = {name: head for name, head in self.heads.items() if head.spec.task == task}
+        if not own:
             raise ModelError(f"{purpose} needs a {task}, but this model is a {' and '.join(self.components)}")
-        return self.components[task]
+        if column is None:
+            return own.get(TASKS[task].columns[0]) or next(iter(own.values()))
+        if column not in own:
+            raise ModelError(f"this model has no column {column!r}: its {task} fills {', '.join(own)}")
+        return own[column]
+
+    def annotate(self, source: Source, request: Request) -> Result:
+        """The path that every interface's results take."""
+        result = self._words(source)
+        result.analysis = self._analyser.best(result.analysis.batch, request)
+        return result
+
+    def annotate_alternatives(self, source: Source, request: Request, count: int) -> Iterator[Result]:
+        """A result for each of the best analyses of each sentence. Tags and constraints need a source of just one."""
+        words = self._words(source)
+        for sentence in map(words.unanalysed_sentence, range(words.sentence_count)):
+            found = self._analyser.alternatives(sentence.analysis.batch, request, count)
+            for rank, (analysis, probability) in enumerate(found, 1):
+                yield replace(sentence, analysis=analysis, alternative=Alternative(rank, probability))
+
+    def annotate_documents(
+        self, documents: Iterable[tuple[Any, str]], request: Request, one_sentence: bool = False, threads: int = 1
+    ) -> Iterator[Result]:
+        """Results for pairs of an id and a text. One may hold many short documents, or a part of a long one."""
+        find_cut = self.segmenter.find_cut
+        passages = (p for name, text in documents for p in whole_passages(text, find_cut, name, one_sentence))
+        return ordered_map(partial(self.annotate, request=request), passage_batches(passages), threads)
+
+    def _words(self, source: Source) -> Result:
+        if isinstance(source, Batch):
+            return Result(Analysis(source))
+        return replace(source) if isinstance(source, Result) else self.segmenter(source)
 
     @overload
     def parse(
@@ -86,145 +137,117 @@ class Model:
         """
         batch = arguments.batch_of([arguments.word_list(words)])
         count = len(batch.words)
-        request = _request(count, beam, confidence, tags)
+        request = arguments.request(beam, confidence, tags, count)
         if heads is not None or deprels is not None:
             spec = self.require("parser", "keeping arcs").spec
             arcs = arguments.head_list(heads, count), arguments.label_list("deprels", deprels, count)
             request = request._replace(constraints=[Constraints(spec, *arcs)] if count else None)
         if nbest is None:
-            return Sentence(self.analyser.best(batch, request), 0, 0, count)
+            return Sentence(next(values_of(self.annotate(batch, request))))
         sentences = []
-        for rank, (analysis, probability) in enumerate(self.analyser.alternatives(batch, request, nbest), 1):
-            sentences.append(Sentence(analysis, 0, 0, count))
-            sentences[-1].rank, sentences[-1].probability = rank, probability
+        for result in self.annotate_alternatives(batch, request, nbest):
+            sentence = Sentence(next(values_of(result)))
+            sentence.rank, sentence.probability = result.alternative or (None, None)
+            sentences.append(sentence)
         return sentences
 
     def chunk(
         self, words: Iterable[str], *, tags: Sequence[str | None] | None = None, beam: int | None = None,
-        confidence: bool = False,
+        confidence: bool = False, column: str | None = None,
     ) -> list[Chunk]:  # fmt: skip
-        """One sentence's chunks. Each covers words[chunk.start:chunk.end]."""
-        self.require("chunker", "chunking")
+        """One sentence's chunks. Each covers words[chunk.start:chunk.end]. `column` chooses among span heads."""
+        column = self.require("chunker", "chunking", column).column
         batch = arguments.batch_of([arguments.word_list(words)])
-        count = len(batch.words)
-        return self.analyser.best(batch, _request(count, beam, confidence, tags)).chunks(0, count)
+        request = arguments.request(beam, confidence, tags, len(batch.words), words=False, spans=(column,))
+        return self.annotate(batch, request).analysis.spans[column].chunks()
 
-    def __call__(self, text: str, *, beam: int | None = None, confidence: bool = False) -> Doc:
+    def __call__(
+        self, text: str, *, beam: int | None = None, confidence: bool = False, one_sentence: bool = False
+    ) -> Doc:
         """Split raw text into sentences and words, and analyse them."""
         if isinstance(text, list | tuple):
             raise TypeError("pass a string of text; for a list of words use nlp.parse, and for many texts nlp.pipe")
-        return self._docs([arguments.check_text(text)], Request(beam, confidence))[0]
+        return self._docs([arguments.check_text(text)], arguments.request(beam, confidence), one_sentence)[0]
 
     @overload
     def pipe(  # type: ignore[overload-overlap]
-        self, items: Iterable[str], *, threads: int = 1, beam: int | None = None, confidence: bool = False
-    ) -> Iterator[Doc]: ...
+        self, items: Iterable[str], *, threads: int = 1, beam: int | None = None, confidence: bool = False,
+        one_sentence: bool = False, as_tuples: Literal[False] = False,
+    ) -> Iterator[Doc]: ...  # fmt: skip
     @overload
     def pipe(
-        self, items: Iterable[Sequence[str]], *, threads: int = 1, beam: int | None = None, confidence: bool = False
-    ) -> Iterator[Sentence]: ...
+        self, items: Iterable[Sequence[str]], *, threads: int = 1, beam: int | None = None, confidence: bool = False,
+        one_sentence: bool = False, as_tuples: Literal[False] = False,
+    ) -> Iterator[Sentence]: ...  # fmt: skip
+    @overload
+    def pipe(  # type: ignore[overload-overlap]
+        self, items: Iterable[tuple[str, Context]], *, threads: int = 1, beam: int | None = None,
+        confidence: bool = False, one_sentence: bool = False, as_tuples: Literal[True],
+    ) -> Iterator[tuple[Doc, Context]]: ...  # fmt: skip
+    @overload
     def pipe(
-        self, items: Iterable[Any], *, threads: int = 1, beam: int | None = None, confidence: bool = False
-    ) -> Iterator[Doc | Sentence]:
-        """Lazily, and in order: a Doc for each text and a Sentence for each list of words."""
-        if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-            raise TypeError(f"pass an iterable of texts or of word lists, not {type(items).__name__}")
-        limits.check_count("threads", threads, limits.THREADS)
-        work, batches = partial(self._until_fault, request=Request(beam, confidence)), _batches(map(_sized, items))
-        if threads == 1:
-            return _raising(map(work, batches))
-        from .parallel import ordered_map
+        self, items: Iterable[tuple[Sequence[str], Context]], *, threads: int = 1, beam: int | None = None,
+        confidence: bool = False, one_sentence: bool = False, as_tuples: Literal[True],
+    ) -> Iterator[tuple[Sentence, Context]]: ...  # fmt: skip
+    def pipe(
+        self, items: Iterable[Any], *, threads: int = 1, beam: int | None = None, confidence: bool = False,
+        one_sentence: bool = False, as_tuples: bool = False,
+    ) -> Iterator[Any]:  # fmt: skip
+        """Lazily, and in order: a Doc for each text and a Sentence for each list of words.
 
-        return _raising(ordered_map(work, batches, threads))
+        With `as_tuples` each item comes in a pair with any context, and so does its result.
+        """
+        work = partial(self._objects, request=arguments.request(beam, confidence), one_sentence=one_sentence)
+        return piping.results(work, items, limits.check_count("threads", threads, limits.THREADS), as_tuples)
 
-    def _until_fault(self, items: list[Any], request: Request) -> tuple[list[Doc | Sentence], Exception | None]:
-        """A bad item does not cost the results of those before it."""
-        try:
-            return self._results(items, request), None
-        except (TypeError, ValueError):
-            results: list[Doc | Sentence] = []
-        for item in items:
-            try:
-                results += self._results([item], request)
-            except (TypeError, ValueError) as error:
-                return results, error
-        return results, None
+    @overload
+    def split(self, text: str) -> list[SentenceText]: ...  # type: ignore[overload-overlap]
+    @overload
+    def split(self, text: Iterable[str]) -> Iterator[list[SentenceText]]: ...
+    def split(self, text: str | Iterable[str]) -> list[SentenceText] | Iterator[list[SentenceText]]:
+        """A text's sentences, without analysing them. Many texts give a list each, lazily and faster."""
+        if isinstance(text, str | bytes) or not isinstance(text, Iterable):
+            return self._sentence_texts([text])[0]
+        return piping.results(self._sentence_texts, text)
 
-    def _results(self, items: list[Any], request: Request) -> list[Doc | Sentence]:
+    def table(
+        self, texts: Iterable[str | None], ids: Iterable[Any] | None = None, *, threads: int = 1,
+        beam: int | None = None, confidence: bool = False, one_sentence: bool = False,
+    ) -> "pyarrow.Table":  # fmt: skip
+        """A row for each word. Its `doc` is the text's id or, without ids, the text's index from 0."""
+        with needing_extra("arrow", "nlp.table"):
+            from .tables import word_table
+
+        request = arguments.request(beam, confidence, spans=())
+        threads = limits.check_count("threads", threads, limits.THREADS)
+        annotate = partial(self.annotate_documents, request=request, one_sentence=one_sentence, threads=threads)
+        return word_table(annotate, texts, ids)
+
+    def _objects(self, items: list[Any], request: Request, one_sentence: bool) -> list[Doc | Sentence]:
         texts = [arguments.check_text(item) for item in items if isinstance(item, str)]
         word_lists = [arguments.word_list(item) for item in items if not isinstance(item, str)]
-        docs = iter(self._docs(texts, request) if texts else ())
-        sentences = iter(self._sentences(arguments.batch_of(word_lists), request) if word_lists else ())
+        docs = iter(self._docs(texts, request, one_sentence) if texts else ())
+        sentences = map(
+            Sentence, values_of(self.annotate(arguments.batch_of(word_lists), request)) if word_lists else ()
+        )
         return [next(docs) if isinstance(item, str) else next(sentences) for item in items]
 
-    def _sentences(self, batch: Batch, request: Request, origins: Sequence[Origin] = ()) -> list[Sentence]:
-        analysis = self.analyser.best(batch, request)
-        bounds = enumerate(pairwise(batch.bounds.tolist()))
-        return [Sentence(analysis, i, start, end, origins[i] if origins else None) for i, (start, end) in bounds]
-
-    def _docs(self, texts: list[str], request: Request) -> list[Doc]:
-        docs, segmenter = [Doc(text, []) for text in texts], self.segmenter
-        for group in _batches(self._passages(docs)):
-            found = segmenter([passage for passage, *_ in group])
-            origins, owners, at = [], [], 0
-            for (passage, doc, number, start), (first, end) in zip(
-                group, pairwise(found.passage_bounds.tolist()), strict=True
-            ):
-                for header in conllu.passage_headers(number, end - first, passage.starts_paragraph):
-                    origins.append(Origin(found, start - at, header))
-                    owners.append(doc)
-                at += len(passage.text)
-            for doc, sentence in zip(owners, self._sentences(found.batch, request, origins), strict=True):
-                doc.sentences.append(sentence)
+    def _docs(self, texts: list[str], request: Request, one_sentence: bool) -> list[Doc]:
+        docs = [Doc(text, []) for text in texts]
+        for result in self.annotate_documents(enumerate(texts), request, one_sentence):
+            for origin, values in zip(result.origins or (), values_of(result), strict=True):
+                docs[origin.document].sentences.append(Sentence(values))
         return docs
 
-    def _passages(self, docs: list[Doc]) -> Iterator[tuple[tuple[Passage, Doc, int, int], int]]:
-        """Each passage with its document, its number and its start there, and then its size."""
-        for doc in docs:
-            start = 0
-            for number, passage in enumerate(chain.from_iterable(cut_passages([doc.text], self.segmenter.find_cut)), 1):
-                yield (passage, doc, number, start), len(passage.text)
-                start += len(passage.text)
-
-
-def _request(count: int, beam: int | None, confidence: bool, tags: Sequence[str | None] | None) -> Request:
-    if tags is None:
-        return Request(beam, confidence) if beam is not None or confidence else PLAIN
-    given = [tag or "_" for tag in arguments.label_list("tags", tags, count)]
-    return Request(beam, confidence, {"upos": given, "xpos": given})
-
-
-def _sized(item: Any) -> tuple[Any, int]:
-    if isinstance(item, list):
-        # A copy, since the caller may reuse its list before the batch is full.
-        return item[:], CHARACTERS_A_WORD * len(item)
-    if isinstance(item, Iterator):
-        return _sized(list(item))
-    return item, len(item) * (1 if isinstance(item, str) else CHARACTERS_A_WORD) if isinstance(item, Sized) else 0
-
-
-def _raising(batches: Iterable[tuple[list[Item], Exception | None]]) -> Iterator[Item]:
-    count = 0
-    for results, error in batches:
-        yield from results
-        count += len(results)
-        if error:
-            error.add_note(f"The fault is in the item at index {count}. Each item is a text or a list of words.")
-            raise error
-
-
-def _batches(sized_items: Iterable[tuple[Item, int]]) -> Iterator[list[Item]]:
-    batch, total = [], 0
-    for item, size in sized_items:
-        batch.append(item)
-        total += size + 20
-        if total >= BATCH_CHARACTERS:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    def _sentence_texts(self, texts: list[Any]) -> list[list[SentenceText]]:
+        found: list[list[SentenceText]] = [[] for _ in texts]
+        for result in self.annotate_documents(enumerate(map(arguments.check_text, texts)), SPLITTING_ONLY):
+            texts_and_places = zip(result.sentence_texts().take(), result.sentence_places() or (), strict=True)
+            for origin, (text, (start, end)) in zip(result.origins or (), texts_and_places, strict=True):
+                found[origin.document].append(SentenceText(text, start, end))
+        return found
 
 
 def load(model: str | os.PathLike[str] = "en") -> Model:
     """Load a bundled model by its name, or a model file by its path."""
-    return model_file.read(model_file.locate(model), Model)
+    return model_file.read(registry.locate(model), Model)

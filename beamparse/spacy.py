@@ -15,8 +15,9 @@ from spacy.util import minibatch
 
 # spaCy imports this module whenever it makes a pipeline, so the rest of beamparse waits until it is used.
 if TYPE_CHECKING:
-    from .analysis import Analysis
     from .model import Model
+    from .structures.analysis import Analysis
+    from .structures.batch import Column
 
 ATTRIBUTES = {"lemma": LEMMA, "upos": POS, "xpos": TAG, "feats": MORPH, "deprel": DEP}
 MODEL_FILE = "model.beamparse"
@@ -47,8 +48,8 @@ class NounChunks:
         return finder if isinstance(finder, NounChunks) else NounChunks(finder)
 
     def __call__(self, doclike: Doc | Span) -> Phrases:
-        from .phrases import noun_phrases
-        from .trees import children
+        from .structures.phrases import noun_phrases
+        from .structures.trees import children
 
         doc = doclike.doc
         if not doc.has_annotation("DEP"):
@@ -89,13 +90,16 @@ class Parser:
             yield from batch
 
     def _annotate(self, docs: list[Doc]) -> None:
-        from .analysis import Request
-        from .text.alignment import sentences_of
+        from .pipeline.request import Request
+        from .text.alignment import GivenTokens, sentences_of
 
-        self.loaded.require("parser", "the spaCy component")
-        layouts = [doc.to_array(["IDX", "LENGTH", SENT_START]).astype(np.int64) for doc in docs]
-        batch, places = sentences_of(self.loaded, [_text(doc) for doc in docs], layouts)
-        analysis = self.loaded.analyser.best(batch, Request(self.beam))
+        model = self.loaded
+        model.require("parser", "the spaCy component")
+        given = [
+            GivenTokens(_text(doc), *doc.to_array(["IDX", "LENGTH", SENT_START]).astype(np.int64).T) for doc in docs
+        ]
+        batch, places = sentences_of(given, model.segmenter if "segmenter" in model.components else None)
+        analysis = model.annotate(batch, Request(self.beam, spans=())).analysis
         starts = np.cumsum([0, *map(len, docs)])
         names, table = self._table(docs[0], analysis, places, starts)
         for doc, (start, end) in zip(docs, pairwise(starts.tolist()), strict=True):
@@ -112,11 +116,7 @@ class Parser:
         table = np.zeros((starts[-1], len(columns) + 1), np.uint64)
         for place, (name, column) in enumerate(columns.items(), 1):
             table[:, place] = _code(doc, name, {"upos": "SPACE", "xpos": "_SP", "deprel": "dep"}.get(name, "_"))
-            used, ids = np.unique(column.ids, return_inverse=True)
-            codes = np.array(
-                [_code(doc, name, value) for value in column.values.take(used.astype(np.int32))], np.uint64
-            )
-            table[places, place] = codes[ids]
+            table[places, place] = _codes(doc, name, column)
         # White space hangs from the word before it, or at a document's start from the word after it.
         tokens = np.arange(starts[-1])
         owners = starts.searchsorted(tokens, "right") - 1
@@ -155,6 +155,13 @@ def _text(doc: Doc) -> str:
     return "".join(
         [strings[orth] + " " if space else strings[orth] for orth, space in doc.to_array(["ORTH", "SPACY"]).tolist()]
     )
+
+
+def _codes(doc: Doc, name: str, column: "Column") -> np.ndarray:
+    if column.ids is None:
+        return np.array([_code(doc, name, value) for value in column.take()], np.uint64)
+    used, ids = np.unique(column.ids, return_inverse=True)
+    return np.array([_code(doc, name, value) for value in column.values.take(used)], np.uint64)[ids]
 
 
 def _code(doc: Doc, column: str, value: str) -> int:

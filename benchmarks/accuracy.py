@@ -12,9 +12,9 @@ from common import BEAMPARSE, folders, heading, row, run
 from udtools import udeval
 
 import beamparse
-from beamparse import model_file
-from beamparse.example import Example
 from beamparse.formats.corpus import read_treebank
+from beamparse.pipeline import model_file
+from beamparse.structures.example import Example
 
 options = folders(__doc__)
 ewt = options.data / "en_ewt" / "test.conllu"

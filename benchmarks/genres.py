@@ -10,13 +10,13 @@ from statistics import fmean
 
 from common import BEAMPARSE, bare_conllu, folders, heading, row, run
 
-from beamparse import chunks
 from beamparse.distill import labelling, lessons
 from beamparse.distill.run import Stages
-from beamparse.example import Example
+from beamparse.evaluation.trees import score_trees
 from beamparse.formats.corpus import read_chunked, read_treebank
-from beamparse.scoring import score_trees
-from beamparse.training.task import Data
+from beamparse.structures import chunks
+from beamparse.structures.example import Example
+from beamparse.training.data import Data
 
 options = folders(__doc__)
 ewt = options.data / "en_ewt"

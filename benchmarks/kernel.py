@@ -10,7 +10,7 @@ import onnxruntime
 from common import heading, row, run, seconds
 from onnx import TensorProto, helper, numpy_helper
 
-from beamparse.network._dense import Dense
+from beamparse.kernels._dense import Dense
 
 
 def session(weights: np.ndarray) -> onnxruntime.InferenceSession:

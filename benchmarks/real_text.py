@@ -11,8 +11,8 @@ from common import folders, heading, row
 from udtools import udeval
 
 import beamparse
-from beamparse.example import passages
 from beamparse.formats.corpus import read_treebank
+from beamparse.structures.example import passages
 
 options = folders(__doc__)
 nlp, ewt = beamparse.load("en"), options.data / "en_ewt"

@@ -23,7 +23,7 @@ from thinc.api import NumpyOps, set_current_ops
 
 import beamparse
 from beamparse.formats.corpus import read_chunked
-from beamparse.network import _dense
+from beamparse.kernels import _dense
 
 options = folders(__doc__)
 CORES = sorted(os.sched_getaffinity(0))

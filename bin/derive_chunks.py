@@ -8,9 +8,9 @@ leftwards over each word that depends, by one of the listed relations, on a word
 
 import sys
 
-from beamparse.chunks import Chunk, to_iob2
-from beamparse.example import Example
 from beamparse.formats.corpus import read_treebank
+from beamparse.structures.chunks import Chunk, to_iob2
+from beamparse.structures.example import Example
 
 NOMINAL = {"amod", "case:pref", "case:suff", "compound", "det", "flat", "name", "nmod", "nummod"}
 PHRASES = {

@@ -16,15 +16,15 @@ from typing import Any
 from distill_variants import RoundingLearner, Shares, SoftLearner, teacher_shares
 from results import Results
 
-from beamparse.component import Component
 from beamparse.distill.run import Stages
-from beamparse.example import Example, passages, word_count
 from beamparse.formats.corpus import read_treebank
 from beamparse.model import Model, load
+from beamparse.pipeline.component import Component
+from beamparse.structures.example import Example, passages, word_count
 from beamparse.training import settings
+from beamparse.training.data import Data
 from beamparse.training.learner import Learner
-from beamparse.training.parsing import Parsing
-from beamparse.training.task import Data
+from beamparse.training.tasks.parser import Parsing
 from beamparse.training.trainer import Trainer
 from beamparse.training.vocabulary import Vectors
 

@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 import torch
 
-from beamparse import trees
 from beamparse.distill import labelling, lessons
 from beamparse.distill.teacher import Teacher
-from beamparse.example import Example, word_count
-from beamparse.spec import Spec
-from beamparse.training import quantise
-from beamparse.training.neural import NeuralLearner
-from beamparse.training.task import Lesson
+from beamparse.pipeline.spec import Spec
+from beamparse.structures import trees
+from beamparse.structures.example import Example, word_count
+from beamparse.training.lesson import Lesson
+from beamparse.training.neural import quantise
+from beamparse.training.neural.learner import NeuralLearner
 from beamparse.training.trainer import Trainer
 
 # For each word, the teacher's shares: of each tagger's labels, and of the actions at two steps.

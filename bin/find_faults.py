@@ -13,8 +13,8 @@ from itertools import chain, groupby, pairwise
 
 import beamparse
 from beamparse import Doc, Word
+from beamparse.base.streams import read_text
 from beamparse.formats.dictionary import read_dictionary
-from beamparse.formats.streams import read_text
 from beamparse.text.passages import cut_passages
 
 CLOSED = re.compile(r"[.!?…。！？:;)\]\"”'’»]$")

@@ -19,15 +19,18 @@ import derive_chunks
 import train_vectors
 from results import WIDTHS, Results
 
-from beamparse import model_file
-from beamparse.analysis import Request
-from beamparse.component import Batch, Component
-from beamparse.example import Example
+from beamparse.evaluation.chunks import score_chunks
+from beamparse.evaluation.trees import score_trees
 from beamparse.formats.corpus import read_chunked, read_treebank
 from beamparse.model import Model, load
-from beamparse.scoring import score_chunks, score_trees
+from beamparse.pipeline import model_file
+from beamparse.pipeline.analyser import Request
+from beamparse.pipeline.component import Component
+from beamparse.structures.analysis import as_examples
+from beamparse.structures.batch import Batch
+from beamparse.structures.example import Example, column_values
+from beamparse.training.data import Data
 from beamparse.training.run import Run
-from beamparse.training.task import Data, as_examples, column_values
 from beamparse.training.vocabulary import Vectors
 
 # The widths other than the paper's train for fewer epochs, to save time.

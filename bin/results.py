@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from beamparse.formats.streams import open_output
+from beamparse.base.streams import open_output
 
 # The beam widths of the paper's sweep.
 WIDTHS = (1, 4, 8, 16, 32, 64)

@@ -1,6 +1,6 @@
-"""Write beamparse/unicode_table.h, the character properties that models' keys and units depend on.
+"""Write beamparse/base/unicode_table.h, the character properties that models' keys and units depend on.
 
-    python3.11 bin/unicode_table.py > beamparse/unicode_table.h
+    python3.11 bin/unicode_table.py > beamparse/base/unicode_table.h
 
 The table is part of the model format, so it stays at Unicode 14, which is Python 3.11's. The regex package adds the
 properties of grapheme clusters, which Python lacks.

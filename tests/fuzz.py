@@ -14,11 +14,14 @@ import numpy as np
 import toy
 
 with atheris.instrument_imports(include=["beamparse"]):
-    from beamparse import BeamparseError, Model, model_file, pictures, scoring, trees
+    from beamparse import BeamparseError, Model, scoring
     from beamparse.cli.options import read_options
     from beamparse.cli.parsing import Parsing
+    from beamparse.formats import pictures
     from beamparse.formats.corpus import read_annotated
     from beamparse.formats.vectors import read_vectors
+    from beamparse.pipeline import model_file
+    from beamparse.structures import trees
 
 TINY = (Path(__file__).parent / "fixtures" / "format1.beamparse").read_bytes()
 MODEL, (HEADER, ARRAYS) = Model.from_bytes(TINY), model_file.unpack(TINY)

@@ -10,10 +10,11 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beamparse import BeamparseError, chunks
-from beamparse.formats import streams
+from beamparse import BeamparseError
+from beamparse.base import streams
 from beamparse.formats.corpus import read_annotated
 from beamparse.formats.vectors import read_vectors
+from beamparse.structures import chunks
 
 A, B = toy.rows("The", "café", "opened", "."), toy.rows("We", "queued", ".")
 CHUNKS = "The DT\nferry NN\nleft VBD\n\n# #\n40 CD\n\n"

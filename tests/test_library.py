@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from strategies import any_trees
 
 import beamparse
-from beamparse import trees
-from beamparse.network import _dense
+from beamparse.kernels import _dense
+from beamparse.structures import trees
 
 TEXT = (Path(__file__).parent.parent / "examples" / "news.txt").read_text()
 WORDS = ["The", "old", "man", "saw", "a", "bird", "with", "a", "telescope", "."]

@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import beamparse
-from beamparse import Model, ModelError, model_file, trees
+from beamparse import Model, ModelError
+from beamparse.pipeline import model_file
+from beamparse.structures import trees
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FORMAT_1 = (FIXTURES / "format1.beamparse").read_bytes()

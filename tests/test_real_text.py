@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import beamparse
-from beamparse import model_file
+from beamparse.pipeline import model_file
 
 MODELS = Path(__file__).parent.parent / "models"
 

@@ -8,16 +8,17 @@ import pytest
 from hypothesis import given
 from strategies import any_trees, projective_trees
 
-from beamparse import trees
-from beamparse.component import ACTION, HEAD, Batch, Component
-from beamparse.example import Example
-from beamparse.network import _dense
+from beamparse.kernels import _dense
+from beamparse.pipeline.component import ACTION, HEAD, Component
+from beamparse.structures import trees
+from beamparse.structures.batch import Batch
+from beamparse.structures.example import Example
 from beamparse.training import settings
 from beamparse.training._lattice import follow_gold
-from beamparse.training.chunking import Chunking
-from beamparse.training.layers import Words
-from beamparse.training.parsing import Parsing
-from beamparse.training.task import Data
+from beamparse.training.data import Data
+from beamparse.training.neural.layers import Words
+from beamparse.training.tasks.chunker import Chunking
+from beamparse.training.tasks.parser import Parsing
 from beamparse.training.trainer import Trainer
 
 

@@ -8,11 +8,11 @@ import pytest
 import toy
 
 import beamparse
-from beamparse.example import Example, Token
 from beamparse.formats.corpus import read_treebank
+from beamparse.structures.example import Example, Token
 from beamparse.text.usage import Usage
+from beamparse.training.data import Data
 from beamparse.training.run import Run
-from beamparse.training.task import Data
 from beamparse.training.word_usage import word_usages
 
 

@@ -9,7 +9,7 @@ import toy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from beamparse._unicode import INVISIBLES
+from beamparse.base._unicode import INVISIBLES
 from beamparse.text import passages
 from beamparse.text.multiword import Expander, Multiword
 

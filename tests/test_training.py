@@ -6,8 +6,8 @@ import pytest
 import toy
 
 import beamparse
-from beamparse.component import Batch
 from beamparse.network._attributes import Attributes
+from beamparse.structures.batch import Batch
 from beamparse.training import trainer
 from beamparse.training.vocabulary import ranked_keys
 

@@ -9,10 +9,10 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from beamparse._lexicon import plain
-from beamparse._unicode import INVISIBLES, lower_case
-from beamparse.component import Batch
+from beamparse.base._unicode import INVISIBLES, lower_case
 from beamparse.network._attributes import NAMES, Attributes
+from beamparse.network._lexicon import plain
+from beamparse.structures.batch import Batch
 from beamparse.text._units import RUN_CLASSES, UNIT_FORMAT
 from beamparse.text.passages import Passage, cut_passages
 from beamparse.text.segmenter import UnitCutter

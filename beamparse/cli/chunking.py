@@ -1,39 +1,55 @@
 """beamparse chunk"""
 
 from argparse import Namespace
+from collections.abc import Iterator
 from functools import partial
 
-from ..analysis import Request
-from ..chunks import to_iob2
-from ..component import Batch
+from ..base.errors import InputError
+from ..base.streams import Progress, blocks_of, is_live, read_text, source_name
 from ..formats.chunk_file import Rows, chunk_blocks
-from ..formats.streams import read_blocks, source_name
+from ..formats.sniffing import Content, content_of
 from ..model import Model
-from .streaming import checked_model, write_results
+from ..pipeline.request import Request
+from ..structures.batch import Batch
+from ..structures.chunks import to_iob2
+from .inputs import progress_bar
+from .streaming import checked_model, write_text
+
+ONE_WORD_A_LINE = "chunk reads one word a line, in the first column; for raw text call the model from Python"
 
 
 def chunk(options: Namespace) -> None:
     model = checked_model(options)
-    model.require("chunker", "`beamparse chunk`")
-    blocks = (block for path in options.files for block in chunk_blocks(source_name(path), read_blocks(path)))
-    write_results((partial(_chunked, model, options, block) for block in blocks), options)
+    column = model.require("chunker", "`beamparse chunk`", options.column).column
+    request = Request(options.beam, options.confidence, words=False, spans=(column,))
+    with progress_bar(options) as progress:
+        blocks = (block for path in options.files for block in _blocks(path, options.encoding, progress))
+        write_text((partial(_chunked, model, request, block) for block in blocks), options)
 
 
-def _chunked(model: Model, options: Namespace, block: list[Rows]) -> str:
+def _blocks(path: str, encoding: str, progress: Progress | None) -> Iterator[list[Rows]]:
+    source = source_name(path)
+    content, pieces = content_of(read_text(path, encoding, progress=progress), is_live(path))
+    if content in (Content.PROSE, Content.CONLL, Content.JSON):
+        raise InputError(source, 1, f"this is {content.value}, but {ONE_WORD_A_LINE}")
+    return chunk_blocks(source, blocks_of(source, pieces))
+
+
+def _chunked(model: Model, request: Request, block: list[Rows]) -> list[str]:
     sentences = [rows.fields if rows.has_words else [] for rows in block]
-    request = Request(options.beam, options.confidence)
-    if model.components["chunker"].spec.hint_column:
+    if model.reads_tags:
         request = request._replace(tags={"xpos": [tag for rows in block if rows.has_words for tag in rows.tags()]})
-    analysis = model.analyser.best(Batch.of([[row[0] for row in rows] for rows in sentences]), request)
+    analysis = model.annotate(Batch.of([[row[0] for row in rows] for rows in sentences]), request).analysis
+    (spans,) = analysis.spans.values()
     lines: list[str] = []
     for rows, start, words in zip(block, analysis.batch.bounds.tolist(), sentences, strict=False):
-        found = analysis.chunks(start, start + len(words))
+        found = spans.chunks(start, start + len(words))
         added = to_iob2(found, len(rows.fields))
-        if options.confidence:
+        if request.confidence:
             shares = {i: f"{chunk.confidence:.3f}" for chunk in found for i in range(chunk.start, chunk.end)}
             added = [shares.get(i, "_") + rows.separator + tag for i, tag in enumerate(added)]
         for row, tag in zip(rows.fields, added, strict=True):
             row.append(tag)
         lines += map(rows.separator.join, rows.fields)
         lines.append("")
-    return "\n".join([*lines, ""])
+    return ["\n".join([*lines, ""])]

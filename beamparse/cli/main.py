@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from ..errors import BeamparseError
+from ..base.errors import BeamparseError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 

@@ -1,10 +1,13 @@
 """The commands and their options."""
 
 import argparse
+import io
 import os
 from collections.abc import Callable
 
-from .. import __version__, limits
+from .. import __version__
+from ..base import limits
+from ..pipeline.tasks import TASKS
 
 EXIT_STATUS = "exit status: 0 done, 1 bad input or model, 2 wrong usage, 130 interrupted, 141 output pipe closed"
 
@@ -23,12 +26,31 @@ def _allowed_cores() -> int:
     return min(cores, limits.THREADS)
 
 
-def _add_analysis_options(parser: argparse.ArgumentParser, model: str) -> None:
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name!r} is no encoding; some are utf-16, cp1252 and shift_jis") from None
+    return name
+
+
+def _add_record_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="*", default=["-"], metavar="FILE", help="may end in .gz or .xz; none, or -, is standard input")
+    add("--field", default="text", metavar="NAME", help="the field of a record that holds its text (default: text)")
+    add("--id-field", metavar="NAME", help="the field that holds its id (default: id, or else FILE:ROW)")
+
+
+def _add_beam_option(parser: argparse.ArgumentParser) -> None:
+    purpose = "beam width; 1 is greedy (default: the model's)"
+    parser.add_argument("--beam", type=_count(limits.BEAM), metavar="N", help=purpose)
+
+
+def _add_analysis_options(parser: argparse.ArgumentParser, model: str, *out_flags: str) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", default=["-"], metavar="FILE", help="or a folder; none, or -, is standard input")
     add("-m", "--model", default=model, help=f"a model file or a bundled model's name (default: {model})")
-    add("-o", "--output", metavar="OUT", help="replaced only on success (default: standard output)")
-    add("--beam", type=_count(limits.BEAM), metavar="N", help="beam width; 1 is greedy (default: the model's)")
+    add("-o", *out_flags, dest="out", metavar="OUT", help="replaced only on success (default: standard output)")
+    add("--encoding", type=_encoding, default="UTF-8", metavar="NAME", help="of the input (default: UTF-8)")
     add(
         "--threads",
         type=_count(limits.THREADS),
@@ -70,19 +92,31 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
         return added
 
     parse = command(
-        "parse", "parsing", "Tag and parse raw text or CoNLL files.",
-        "notes.txt -o notes.conllu", "corpus.conllu.gz --retag", "--input lines --nbest 5 sentences.txt",
+        "parse", "parsing", "Tag and parse raw text, records or CoNLL files.",
+        "notes.txt -o notes.conllu", "reviews.csv --field body -o words.parquet", "corpus.conllu.gz --retag", "--input lines --nbest 5 sentences.txt",
     )  # fmt: skip
     _add_analysis_options(parse, "en")
     add = parse.add_argument
-    add("--input", choices=["columns", "text", "lines"], help="default: text for a .txt file, columns for all else")
+    kinds = ["columns", "text", "lines", "sentences", "records"]
+    add("--input", choices=kinds, help="default: by each file's suffix and first lines")
+    add("--output", choices=["conllu", "jsonl", "parquet"], help="default: by the suffix of -o, or else conllu")
+    _add_record_options(parse)
+    _add_beam_option(parse)
     add("--retag", action="store_true", help="replace the given lemmas, tags and features too")
     add("--keep-arcs", action="store_true", help="keep the given heads and labels, and fill in the rest")
     add("--nbest", type=_count(limits.NBEST), metavar="K", help="write up to K distinct trees for each sentence")
     add("--confidence", action="store_true", help="write Confidence= in MISC: the chance that the arc is right")
 
+    split = command("split", "splitting", "Find sentences, and parse nothing.", "notes.txt", "posts.jsonl -o out.jsonl")
+    _add_analysis_options(split, "en")
+    split.add_argument("--input", choices=["text", "records"], help="default: by each file's suffix")
+    split.add_argument("--output", choices=["text", "jsonl"], help="default: by the suffix of -o, or else text")
+    _add_record_options(split)
+
     chunk = command("chunk", "chunking", "Append IOB2 chunk tags to a file with one word a line.", "words.txt")
-    _add_analysis_options(chunk, "en-chunk")
+    _add_analysis_options(chunk, "en-chunk", "--output")
+    _add_beam_option(chunk)
+    chunk.add_argument("--column", metavar="NAME", help="which of the model's span heads to run")
     chunk.add_argument("--confidence", action="store_true", help="write each chunk's confidence before its tag")
 
     train = command(
@@ -92,13 +126,19 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
         "parser --train domain.conllu --init en -o domain.beamparse",
     )  # fmt: skip
     add = train.add_argument
-    add("task", choices=["parser", "chunker", "tagger", "segmenter", "pipeline"])
+    add("task", choices=[*TASKS, "pipeline"])
     _add_training_options(train)
     add("--preset", choices=["paper"], help="the features, sizes and AdaGrad settings of Zhou et al. 2017")
     add("--objective", choices=["global", "local"], default="global", help="default: global")
     add("--scorer", choices=["neural", "perceptron"], default="neural", help="default: neural")
     add("--beam", type=_count(limits.BEAM), metavar="N", help="the width to train at, and the model's default")
     add("--jackknife", type=_count(100, 0), metavar="N", help="folds for tagging a tag-reading parser's training data")
+    add("--freeze", action="store_true", help="keep the encoder and other heads of --init, and train one head on it")
+    add("--column", metavar="NAME", help="the name of a chunker's spans (default: chunk)")
+    add(
+        "--spans", action="append", nargs="+", metavar=("COLUMN TRAIN", "DEV"),
+        help="train a further span head on the same encoder, from a chunk file; may be repeated",
+    )  # fmt: skip
     add("--resume", action="store_true", help="continue a run that was stopped")
 
     distill = command(
@@ -128,4 +168,8 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
 
     info = command("info", "reports", "Describe a model, or the installation.", "", "en")
     info.add_argument("model", nargs="?", metavar="MODEL")
+    if arguments and arguments[0] in commands.choices:
+        # Options may stand between files, which only a command's own parser can allow.
+        named = argparse.Namespace(command=arguments[0])
+        return commands.choices[arguments[0]].parse_intermixed_args(arguments[1:], named)
     return parser.parse_args(arguments)

@@ -2,140 +2,110 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, pairwise
+from itertools import groupby
+from typing import Any
 
-from .. import limits
-from ..analysis import Request
-from ..component import Batch
-from ..constraints import ConstraintError, Constraints
-from ..errors import InputError, ModelError, SearchLimitError
-from ..formats import conllu
-from ..formats._table import Table
-from ..formats.columns import CONLL, Block, column_blocks, read_heads, sniff, word_lines
-from ..formats.streams import plain_suffix, read_blocks, read_text, source_name
-from ..model import Model
-from ..text.passages import Passage, cut_passages
-from .streaming import Job, checked_model, write_results
+from ..base.errors import BeamparseError, InputError, ModelError, needing_extra
+from ..base.streams import Progress, descriptor_of, open_output, plain_suffix
+from ..formats import conllu, json_lines, records
+from ..formats.columns import CONLL, column_blocks
+from ..model import Model, Source
+from ..pipeline.request import Request
+from ..pipeline.tasks import Output
+from ..structures.result import Result
+from ..text.passages import Passage, passage_batches
+from .columns import ColumnParser
+from .documents import Documents
+from .inputs import Input, opened, progress_bar
+from .streaming import Job, checked_model, pieces_of, write_text
 
 NOT_COLUMNS = "; for raw text pass --input text, and for lines of words already split --input lines"
+OUTPUT_OF_SUFFIX = {".parquet": "parquet", **dict.fromkeys(records.JSON_SUFFIXES, "jsonl")}
+# Parquet numbers its sentences, so it is written where the results are in order.
+RENDERERS: dict[str, Callable[[Result], Any]] = {
+    "conllu": conllu.write,
+    "jsonl": json_lines.write,
+    "parquet": lambda result: result,
+}
 
 
 def parse(options: Namespace) -> None:
+    options.output = options.output or OUTPUT_OF_SUFFIX.get(plain_suffix(options.out or ""), "conllu")
+    write = _write_parquet if options.output == "parquet" else write_text
     model = checked_model(options)
-    if "chunker" in model.components:
+    if {head.output for head in model.heads.values()} == {Output.SPANS}:
         raise ModelError(f"{options.model} is a chunker: run `beamparse chunk`")
     for wanted in ("keep_arcs", "confidence"):
         if getattr(options, wanted):
             model.require("parser", f"--{wanted.replace('_', '-')}")
-    write_results(Parsing(model, options).jobs(), options)
+    with progress_bar(options) as progress:
+        parsing = Parsing(model, options, progress)
+        write(parsing.jobs(), options)
+    parsing.documents.report()
+
+
+def _write_parquet(jobs: Iterable[Job], options: Namespace) -> None:
+    with needing_extra("arrow", "writing Parquet"):
+        from ..formats.arrow import write_parquet
+
+    if (descriptor := descriptor_of(options.out)) is not None and os.isatty(descriptor):
+        raise BeamparseError("Parquet is not for a terminal: name a file with -o")
+    with open_output(options.out) as output:
+        write_parquet(pieces_of(jobs, options), output, has_ranks=options.nbest is not None)
 
 
 class Parsing:
-    def __init__(self, model: Model, options: Namespace) -> None:
-        self.model, self.options = model, options
-        # Passages and lines are numbered through all the files, so that ids are distinct.
-        self.numbered = 0
+    def __init__(self, model: Model, options: Namespace, progress: Progress | None) -> None:
+        self.model, self.options, self.progress = model, options, progress
+        self.documents = Documents(model, options, progress)
+        self.render = RENDERERS[options.output]
+        # Only JSON has a place for spans.
+        self.request = Request(options.beam, options.confidence, spans=None if options.output == "jsonl" else ())
+        # The first file's name, and how many columns it is written with.
+        self.first_file: tuple[str, int] | None = None
 
     def jobs(self) -> Iterator[Job]:
-        for number, path in enumerate(self.options.files, 1):
-            kind = self.options.input or ("text" if plain_suffix(path) == ".txt" else "columns")
-            if kind == "text":
-                yield from self.text_jobs(path, is_last=number == len(self.options.files))
-            elif kind == "lines":
-                yield from self.line_jobs(path)
-            else:
-                for block in column_blocks(source_name(path), read_blocks(path), NOT_COLUMNS):
-                    yield partial(self.parse_columns, block, number)
+        files = enumerate((opened(path, self.options, self.progress) for path in self.options.files), 1)
+        # Short documents share their batches.
+        for is_text, group in groupby(files, lambda entry: entry[1].kind not in ("columns", "lines")):
+            if is_text:
+                passages = (passage for _, file in group for passage in self._passages(file))
+                yield from (partial(self._annotated, batch) for batch in passage_batches(passages))
+                continue
+            for number, file in group:
+                yield from self._column_jobs(file, number) if file.kind == "columns" else self._line_jobs(file)
 
-    def text_jobs(self, path: str, is_last: bool) -> Iterator[Job]:
-        pieces = read_text(path)
-        if self.options.input is None:
-            first = next(pieces)
-            if sniff(first):
-                cause = "this .txt file holds columns: pass --input columns, or --input text to read it as raw text"
-                raise InputError(source_name(path), 1, cause)
-            pieces = chain([first], pieces)
-        live = path == "-" or not os.path.isfile(path)
-        for passages in cut_passages(pieces, self.model.segmenter.find_cut, live):
-            # A file's end is white space before the next file's first paragraph.
-            if not is_last and passages[-1].ends_text and not passages[-1].text[-1].isspace():
-                passages[-1] = passages[-1]._replace(text=passages[-1].text + "\n")
-            yield partial(self.parse_text, passages, self.numbered + 1)
-            self.numbered += len(passages)
+    def _passages(self, file: Input) -> Iterator[Passage | None]:
+        self._check_width(file, CONLL)
+        return self.documents.passages(file)
 
-    def line_jobs(self, path: str) -> Iterator[Job]:
-        for text, first_line in read_blocks(path, by_line=True):
-            sentences = []
-            for number, line in enumerate(text.split("\n"), first_line):
-                words = [word for word in line.lstrip("\ufeff").replace("\t", " ").split(" ") if word.strip()]
-                if len(words) > limits.SENTENCE_WORDS:
-                    raise InputError(source_name(path), number, limits.LONG_SENTENCE)
-                if words:
-                    sentences.append(words)
-            if sentences:
-                yield partial(self.parse_words, sentences, self.numbered + 1)
-                self.numbered += len(sentences)
+    def _line_jobs(self, file: Input) -> Iterator[Job]:
+        self._check_width(file, CONLL)
+        return (partial(self._annotated, words) for words in self.documents.word_lines(file))
 
-    def parse_columns(self, block: Block, file_number: int) -> str:
-        table = block.table()
-        try:
-            return self.fill(table, file_number)
-        except SearchLimitError as error:
-            longest = table.bounds[(table.bounds[1:] - table.bounds[:-1]).argmax()]
-            raise InputError(table.source, word_lines(table)[longest], str(error)) from None
+    def _column_jobs(self, file: Input, number: int) -> Iterator[Job]:
+        render = None if self.options.output == "conllu" else self.render
+        parser = ColumnParser(self.model, self.options, self.request, render, number, file.document)
+        for block in column_blocks(file.source, file.blocks(), NOT_COLUMNS):
+            if block.text.strip():
+                self._check_width(file, block.width)
+            yield parser.job(block)
 
-    def parse_text(self, passages: list[Passage], first_number: int) -> str:
-        found = self.model.segmenter(passages)
-        sizes = (end - start for start, end in pairwise(found.passage_bounds.tolist()))
-        headers = [
-            header
-            for number, (passage, size) in enumerate(zip(passages, sizes, strict=True), first_number)
-            for header in conllu.passage_headers(number, size, passage.starts_paragraph)
-        ]
-        return self.fill(conllu.text_table(found.batch.words, found.tokens, found.token_bounds, headers))
+    def _check_width(self, file: Input, width: int) -> None:
+        if self.options.output != "conllu":
+            return
+        self.first_file = self.first_file or (file.source, width)
+        if self.first_file[1] != width:
+            cause = f"Penn2Malt and CoNLL-U rows cannot share one output: parse this apart from {self.first_file[0]}"
+            raise InputError(file.source, 1, cause)
+        for option in ("nbest", "confidence"):
+            if width != CONLL and getattr(self.options, option):
+                cause = f"Penn2Malt has no place for --{option}: give CoNLL-U, or pass --output jsonl"
+                raise InputError(file.source, 1, cause)
 
-    def parse_words(self, sentences: list[list[str]], first_number: int) -> str:
-        headers = [conllu.header(first_number + index) for index in range(len(sentences))]
-        return self.fill(conllu.word_table(Batch.of(sentences), headers))
-
-    def fill(self, table: Table, file_number: int = 1) -> str:
-        options, analyser = self.options, self.model.analyser
-        if options.nbest is None:
-            return conllu.fill(
-                table, analyser.best(Batch(table.forms, table.bounds), self.request(table)), options.retag
-            )
-        written = []
-        _, lines, ends = table.layout()
-        *sentences, trailing_comments = table.write({}).split("\n\n")
-        for text, last_line in zip(sentences, lines[ends > 0].tolist(), strict=True):
-            one = Table(text, table.source, last_line - text.count("\n"), table.width)
-            found = analyser.alternatives(Batch(one.forms, one.bounds), self.request(one), options.nbest)
-            for rank, (analysis, probability) in enumerate(found, 1):
-                if table.width != CONLL:
-                    raise InputError(table.source, last_line, "--nbest needs CoNLL-U: Penn2Malt has no comments")
-                copy = conllu.fill(one, analysis, options.retag)
-                written.append(conllu.as_alternative(copy, rank, probability, f"{file_number}-{last_line}"))
-        return "".join([*written, trailing_comments])
-
-    def request(self, table: Table) -> Request:
-        options = self.options
-        request = Request(options.beam, options.confidence)
-        if not options.retag and any(part.spec.hint_column for part in self.model.components.values()):
-            request = request._replace(tags={name: table.column(name).take() for name in ("upos", "xpos")})
-        return request._replace(constraints=self.constraints(table)) if options.keep_arcs else request
-
-    def constraints(self, table: Table) -> list[Constraints]:
-        lines = word_lines(table)
-        heads = read_heads(table.column("head").take(), lines, table.source)
-        labels = [None if label in ("_", "") else label for label in table.column("deprel").take()]
-        constraints = []
-        for start, end in pairwise(table.bounds.tolist()):
-            try:
-                constraints.append(
-                    Constraints(self.model.components["parser"].spec, heads[start:end], labels[start:end])
-                )
-            except ConstraintError as error:
-                raise InputError(table.source, lines[start + error.word - 1], str(error)) from None
-        return constraints
+    def _annotated(self, source: Source) -> list[Any]:
+        if self.options.nbest is None:
+            return [self.render(self.model.annotate(source, self.request))]
+        return list(map(self.render, self.model.annotate_alternatives(source, self.request, self.options.nbest)))

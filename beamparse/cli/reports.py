@@ -6,12 +6,17 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from .. import __version__, model_file, pictures, scoring
-from ..errors import BeamparseError, InputError
+from .. import __version__
+from ..base.errors import BeamparseError, InputError
+from ..base.streams import check_output, open_output, plain_suffix, source_name
+from ..evaluation.chunks import chunk_breakdown, score_chunks
+from ..evaluation.trees import score_trees, tree_breakdown
+from ..formats import pictures
 from ..formats.corpus import read_annotated, read_treebank
-from ..formats.streams import check_output, open_output, plain_suffix, source_name
+from ..kernels import _dense
 from ..model import load
-from ..network import _dense
+from ..pipeline import model_file, registry
+from ..pipeline.spec import Spec
 
 
 def _print(lines: Iterator[str] | list[str], path: str | None = None) -> None:
@@ -32,16 +37,14 @@ def evaluate(options: Namespace) -> None:
     punctuation = not options.no_punct
     if options.by:
         if True in of_chunks:
-            groups = scoring.chunk_breakdown(gold, system, options.by)
+            groups = chunk_breakdown(gold, system, options.by)
         else:
-            groups = scoring.tree_breakdown(gold, system, options.by, punctuation)
+            groups = tree_breakdown(gold, system, options.by, punctuation)
         rows = [f"{options.by:<14}{'gold':>8}{'precision':>11}{'recall':>8}{'F1':>8}"]
         rows += ("{:<14}{gold:>8}{precision:>11.2f}{recall:>8.2f}{F1:>8.2f}".format(n, **g) for n, g in groups.items())
-        _print([json.dumps(groups)] if options.json else rows)
+        _print([json.dumps(groups)] if options.json else map(pictures.printable, rows))
     else:
-        scores = (
-            scoring.score_chunks(gold, system) if True in of_chunks else scoring.score_trees(gold, system, punctuation)
-        )
+        scores = score_chunks(gold, system) if True in of_chunks else score_trees(gold, system, punctuation)
         if True not in of_chunks and not any(example.heads for example in gold):
             print(f"beamparse: {source_name(options.gold)} has no trees, so none is scored", file=sys.stderr)
             scores = {name: score for name, score in scores.items() if not name.endswith(("AS", "BLEX"))}
@@ -83,18 +86,22 @@ def _entries(card: dict[str, Any]) -> Iterator[str]:
         yield f"{name}: {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
 
 
+def _heads(spec: Spec) -> Iterator[str]:
+    """The first head's line also names what the encoder's taggers give."""
+    tags = [*spec.taggers, *["lemma"] * bool(spec.lemma_guesses)]
+    for head in spec.heads:
+        scorer, columns = "perceptron" if head.templates else "neural", ", ".join([head.column, *tags])
+        yield f"{head.task}: {scorer}, {head.objective}, beam {head.beam}, {len(head.actions)} actions; gives {columns}"
+        tags = []
+
+
 def info(options: Namespace) -> None:
     _dense.choose_instruction_set()
     lines = [f"beamparse {__version__}, instruction set {_dense.instruction_set()}"]
-    lines.append(f"bundled models: {', '.join(model_file.bundled())}")
-    path = model_file.locate(options.model or "en")
+    lines.append(f"bundled models: {', '.join(registry.bundled())}")
+    path = registry.locate(options.model or "en")
     model = load(path)
     lines += ["", f"model: {path}", f"size: {path.stat().st_size / 1e6:.1f} MB, format {model_file.format_of(path)}"]
-    for task, component in model.components.items():
-        spec = component.spec
-        scorer = "perceptron" if spec.templates else "neural"
-        columns = ", ".join([spec.column, *spec.taggers, *["lemma"] * bool(spec.lemma_guesses)])
-        lines.append(
-            f"{task}: {scorer}, {spec.objective}, beam {spec.beam}, {len(spec.actions)} actions; gives {columns}"
-        )
+    for component in model.components.values():
+        lines += _heads(component.spec)
     _print([pictures.printable(line) for line in [*lines, *_entries(model.card)]])

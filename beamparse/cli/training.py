@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from typing import Any
 
-from ..errors import BeamparseError, InputError
-from ..formats.streams import check_output, read_text
+from ..base.errors import BeamparseError, InputError, needing_extra
+from ..base.streams import check_output, read_text
 
 
 def _arguments(options: Namespace) -> dict[str, Any]:
@@ -24,12 +24,14 @@ def _arguments(options: Namespace) -> dict[str, Any]:
 def train(options: Namespace) -> None:
     from ..training import run
 
-    run.train(**_arguments(options))
+    spans = {column: files for column, *files in options.spans or ()}
+    if len(spans) < len(options.spans or ()):
+        raise BeamparseError("each --spans needs a column of its own")
+    run.train(**_arguments(options) | {"spans": spans})
 
 
 def distill(options: Namespace) -> None:
-    try:
+    with needing_extra("distill", "distill"):
         from ..distill import run
-    except ModuleNotFoundError as error:
-        raise BeamparseError(f"distill needs {error.name}: install beamparse with its [distill] extra") from None
+
     run.distill(**_arguments(options))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..example import Example
+from ..structures.example import Example
 from .lessons import batches, fast_arithmetic, readable_passages
 from .teacher import Teacher
 

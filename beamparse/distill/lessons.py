@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import torch
 
-from ..example import Example, passages, word_count
+from ..structures.example import Example, passages, word_count
 from .teacher import PASSAGE_WORDS, Passage, Teacher
 
 ENCODER_RATE, HEAD_RATE = 1e-4, 1.5e-3

@@ -13,18 +13,21 @@ import torch
 import transformers
 from tqdm import tqdm
 
-from .. import model_file
-from ..errors import BeamparseError
-from ..example import word_count
+from ..base.errors import BeamparseError
+from ..base.streams import PathLike, check_output, open_output, read_bytes, read_text
+from ..evaluation.chunks import score_chunks
+from ..evaluation.trees import score_trees
 from ..formats.corpus import read_annotated
 from ..formats.labelled import as_model_labelled
-from ..formats.streams import PathLike, check_output, open_output, read_bytes, read_text
 from ..model import Model, load
-from ..scoring import score_chunks, score_trees
+from ..pipeline import registry
+from ..structures.example import word_count
 from ..text.segmenter import Segmenter
-from ..training.run import Run, read_examples, read_lemmas
-from ..training.task import Data
-from ..training.trainer import describe, report
+from ..training.data import Data, read_lemmas
+from ..training.messages import describe, report
+from ..training.options import Options
+from ..training.run import Run
+from ..training.tasks.task import read_data
 from ..training.vocabulary import Vectors
 from ..training.word_usage import word_usages
 from . import labelling, lessons, sampling
@@ -53,7 +56,7 @@ def distill(
     card: dict[str, Any] | None = None,
 ) -> Model:
     """The arguments are those of `beamparse distill`. A treebank gives a pipeline, and a chunk file a chunker."""
-    inputs = [path for path in (train, dev, vectors, lemmas, init and model_file.locate(init), *text) if path]
+    inputs = [path for path in (train, dev, vectors, lemmas, init and registry.locate(init), *text) if path]
     for path in inputs:
         if not Path(path).is_file():
             raise BeamparseError(
@@ -62,12 +65,12 @@ def distill(
     first = next(read_annotated(train), None)
     task = "chunker" if first and "chunk" in first.columns else "pipeline"
     # A treebank trains its own segmenter.
-    segmenter_files = [model_file.locate(segmenter)] if task == "chunker" else []
+    segmenter_files = [registry.locate(segmenter)] if task == "chunker" else []
     check_output(output, [*inputs, *segmenter_files])
-    run = Run(epochs=epochs, seed=seed, resume=True)
-    run.check(task, vectors, lemmas, init, card)
-    run.start = load(init) if init else None
-    data = Data(read_examples(task, train), read_examples(task, dev) if dev else ())
+    options = Options(task, epochs=epochs, seed=seed, resume=True, vectors=vectors, lemmas=lemmas, init=init, card=card)
+    options.check()
+    start = load(init) if init else None
+    data = read_data(options.networks[-1], train, dev)
     starting_vectors = Vectors.read(vectors) if vectors else None
     data.dictionary = read_lemmas(lemmas, data)
     if task == "pipeline":
@@ -81,10 +84,10 @@ def distill(
     if not labelled:
         raise BeamparseError("the --text files hold no text that the teacher can read")
     data = replace(data, model_labelled=labelled, vectors=starting_vectors)
-    run.checkpoints = stages.folder / f"student-{words}-{epochs}-{_checksum(inputs):08x}"
+    checkpoints = stages.folder / f"student-{words}-{epochs}-{_checksum(inputs):08x}"
     sources = ", ".join(Path(path).name for path in text)
     facts = {"teacher": teacher, "model-labelled text": f"{word_count(labelled):,} words of {sources}"}
-    return run.finish(run.components(task, data), data, (card or {}) | facts, output)
+    return Run(replace(options, card=(card or {}) | facts), checkpoints, start).model(data, output)
 
 
 def _checksum(paths: Sequence[PathLike]) -> int:
@@ -119,8 +122,7 @@ class Stages:
     def segmenter(self) -> Segmenter:
         path = self.folder / "segmenter.beamparse"
         if not path.exists():
-            run = Run(seed=self.seed)
-            run.finish(run.components("segmenter", self.data), self.data, None, path)
+            Run(Options("segmenter", seed=self.seed)).model(self.data, path)
         return load(path).segmenter
 
     def teacher(self) -> Teacher:
@@ -177,7 +179,7 @@ class Stages:
                     if of_chunks:
                         examples = [sampling.as_chunk_words(example, join_hyphens) for example in examples]
                     with open_output(path) as file:
-                        file.write("".join(map(as_model_labelled, labelling.label(teacher, examples))).encode())
+                        file.write(as_model_labelled(labelling.label(teacher, examples)).encode())
                 yield path
                 bar.update(count)
                 if (words := words - count) <= 0:

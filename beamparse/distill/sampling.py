@@ -5,11 +5,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..example import Example
-from ..formats.streams import PathLike, read_text
+from ..base.streams import PathLike, read_text
+from ..structures.example import Example
 from ..text.passages import Passage, cut_passages
 from ..text.segmenter import Segmenter
-from ..training.segmenting import bare_examples
+from ..training.tasks.segmenter import bare_examples
 
 # More than a word ever takes on average, with its space.
 CHARACTERS_A_WORD = 12
@@ -45,11 +45,7 @@ def shards(paths: Sequence[PathLike], segmenter: Segmenter, words: int) -> Itera
         texts.append((size // SHARD_CHARACTERS, text))
         size += len(text)
     for _, members in groupby(texts, key=lambda pair: pair[0]):
-        found = segmenter([Passage(text) for _, text in members])
-        examples = bare_examples(found)
-        for first in found.passage_bounds[:-1]:
-            examples[first].starts_paragraph = True
-        yield examples
+        yield bare_examples(segmenter([Passage(text) for _, text in members]))
 
 
 def keeps_hyphens(gold: Sequence[Example]) -> bool:

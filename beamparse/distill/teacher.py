@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from ufal.chu_liu_edmonds import chu_liu_edmonds
 
-from ..example import Example
+from ..structures.example import Example
 
 Passage = Sequence[Example]
 PASSAGE_WORDS = 100

@@ -1,7 +1,12 @@
 import numpy as np
 
-from .._strings import Strings
+from ..base._strings import Strings
 
-TOKEN_COLUMNS: tuple[int, int, int, int, int]
-
-def skeleton(words: Strings, tokens: np.ndarray, bounds: np.ndarray, headers: Strings | None, spacing: bool) -> str: ...
+def skeleton(
+    text: Strings,
+    words: Strings,
+    table: np.ndarray,
+    bounds: np.ndarray,
+    headers: Strings | None,
+    ends_document: np.ndarray | None,
+) -> str: ...

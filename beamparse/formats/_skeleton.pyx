@@ -1,16 +1,11 @@
 """Write tokens and words as CoNLL-U rows that hold no analysis yet."""
 
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from .._strings cimport Span, Strings, Writer, is_space
+from ..base._strings cimport Span, Strings, Writer, is_space
+from ..structures._token cimport Token
 
 import numpy as np
-
-# A token lies between START and END, and stands for SIZE words. The white space from BEFORE and up to AFTER is its.
-cdef enum:
-    BEFORE, START, END, AFTER, SIZE
-
-TOKEN_COLUMNS = (<int>BEFORE, <int>START, <int>END, <int>AFTER, <int>SIZE)
 
 cdef const char* HEX = "0123456789ABCDEF"
 
@@ -41,21 +36,23 @@ cdef int put_key(Writer out, size_t field_start, const char* key) except -1 nogi
     return out.put_ascii(key)
 
 
-cdef int put_spacing(Writer out, const uint32_t* chars, const int32_t* token) except -1 nogil:
+cdef int put_spacing(Writer out, const uint32_t* chars, Token token, bint ends_document) except -1 nogil:
     cdef size_t start = out.length
     cdef int i
-    if token[END] == token[AFTER]:
-        put_key(out, start, "SpaceAfter=No")
-    elif token[AFTER] - token[END] > 1 or chars[token[END]] != c' ':
+    if token.end == token.after:
+        # It would join this document to the next.
+        if not ends_document:
+            put_key(out, start, "SpaceAfter=No")
+    elif token.after - token.end > 1 or chars[token.end] != c' ':
         put_key(out, start, "SpacesAfter=")
-        put_escaped(out, chars, token[END], token[AFTER])
-    if token[BEFORE] < token[START]:
+        put_escaped(out, chars, token.end, token.after)
+    if token.before < token.start:
         put_key(out, start, "SpacesBefore=")
-        put_escaped(out, chars, token[BEFORE], token[START])
-    for i in range(token[START] + 1, token[END]):
+        put_escaped(out, chars, token.before, token.start)
+    for i in range(token.start + 1, token.end):
         if is_space(chars[i]) and (chars[i] != c' ' or is_space(chars[i - 1])):
             put_key(out, start, "SpacesInToken=")
-            put_escaped(out, chars, token[START], token[END])
+            put_escaped(out, chars, token.start, token.end)
             break
     return out.put_char(c'_') if out.length == start else 0
 
@@ -70,48 +67,62 @@ cdef int put_row(Writer out, int first, int last, const uint32_t* chars, Span fo
     return out.put_ascii("\t_\t_\t_\t_\t_\t_\t_\t")
 
 
-def skeleton(
-    Strings words not None, const int32_t[:, ::1] tokens not None, const int32_t[::1] bounds not None,
-    Strings headers, bint spacing,
-):
-    """`bounds` cuts the tokens into sentences. Each header is the comments that precede a sentence's `# text`."""
-    table, cuts = np.asarray(tokens), np.asarray(bounds)
-    if tokens.shape[0] == 0:
-        return ""
-    if (
-        tokens.shape[1] != 5 or table.min() < 0 or table[:, AFTER].max() > len(words.text)
-        or np.diff(table[:, :SIZE]).min() < 0 or table[:, SIZE].min() < 1 or table[:, SIZE].sum() != words.count
-        or cuts[0] != 0 or cuts.max() != len(table) or np.diff(cuts).min() < 1
-        or (headers is not None and headers.count != len(cuts) - 1)
-    ):
+cdef int put_text(Writer out, const uint32_t* chars, const Token* tokens, int count) except -1 nogil:
+    cdef int i
+    out.put_ascii("# text = ")
+    for i in range(count):
+        # A gap may hold only invisible characters, and the text must still have a space there.
+        if i and tokens[i].start > tokens[i - 1].end:
+            out.put_char(c' ')
+        out.put_field(chars, Span(tokens[i].start, tokens[i].end))
+    return out.put_char(c'\n')
+
+
+cdef int check_tokens(Strings text, Strings words, table, bounds) except -1:
+    before, start, end, after, size = table.T
+    in_order = (0 <= before) & (before <= start) & (start <= end) & (end <= after) & (after <= len(text.text))
+    if not in_order.all() or size.min() < 1 or size.sum() != words.count:
         raise ValueError("the tokens do not fit the words")
+    if bounds[0] != 0 or bounds.max() != len(table) or np.diff(bounds).min() < 1:
+        raise ValueError("the sentences do not fit the tokens")
+    return 0
+
+
+def skeleton(
+    Strings text not None, Strings words not None, const int32_t[:, ::1] table not None,
+    const int32_t[::1] bounds not None, Strings headers, const uint8_t[::1] ends_document,
+):
+    """`bounds` cuts the table of tokens into sentences. Each header is the comments before a sentence's `# text`.
+
+    Spacing is written if `ends_document` is given, with a flag for each sentence.
+    """
+    if table.shape[0] == 0:
+        return ""
+    check_tokens(text, words, np.asarray(table), np.asarray(bounds))
+    cdef int sentences = bounds.shape[0] - 1, sentence, i, end, number, word = 0, part
+    if (headers is not None and headers.count != sentences) or (
+        ends_document is not None and ends_document.shape[0] != sentences
+    ):
+        raise ValueError("the headers do not fit the sentences")
     cdef Writer out = Writer()
-    cdef const int32_t* token
-    cdef int sentence, t, number, word = 0, _
+    cdef const Token* tokens = <const Token*>&table[0, 0]
     with nogil:
-        for sentence in range(bounds.shape[0] - 1):
+        for sentence in range(sentences):
+            number, end = 1, bounds[sentence + 1]
             if headers is not None:
                 out.put(headers.chars, headers.span[sentence])
-                out.put_ascii("# text = ")
-                for t in range(bounds[sentence], bounds[sentence + 1]):
-                    # A gap may hold only invisible characters, and the text must still have a space there.
-                    if t > bounds[sentence] and tokens[t, START] > tokens[t - 1, END]:
-                        out.put_char(c' ')
-                    out.put_field(words.chars, Span(tokens[t, START], tokens[t, END]))
-                out.put_char(c'\n')
-            number = 1
-            for t in range(bounds[sentence], bounds[sentence + 1]):
-                token = &tokens[t, 0]
-                put_row(out, number, number + token[SIZE] - 1, words.chars, Span(token[START], token[END]))
-                if spacing:
-                    put_spacing(out, words.chars, token)
-                out.put_ascii("\n" if spacing else "_\n")
-                if token[SIZE] > 1:
-                    for _ in range(token[SIZE]):
-                        put_row(out, number, number, words.chars, words.span[word])
-                        out.put_ascii("_\n")
-                        number, word = number + 1, word + 1
+                put_text(out, text.chars, tokens + bounds[sentence], end - bounds[sentence])
+            for i in range(bounds[sentence], end):
+                put_row(out, number, number + tokens[i].size - 1, text.chars, Span(tokens[i].start, tokens[i].end))
+                if ends_document is None:
+                    out.put_char(c'_')
                 else:
-                    number, word = number + 1, word + 1
+                    put_spacing(out, text.chars, tokens[i], i + 1 == end and ends_document[sentence])
+                out.put_char(c'\n')
+                if tokens[i].size > 1:
+                    for part in range(tokens[i].size):
+                        put_row(out, number + part, number + part, words.chars, words.span[word + part])
+                        out.put_ascii("_\n")
+                number, word = number + tokens[i].size, word + tokens[i].size
             out.put_char(c'\n')
     return out.text()

@@ -1,12 +1,13 @@
 import numpy as np
 
-from .._strings import Strings
-from ..component import Column
+from ..base._strings import Strings
+from ..structures.batch import Column
 
 COLUMNS: tuple[str, ...]
 ROW_KINDS: tuple[str, ...]
 
 class Table:
+    text: Strings
     forms: Strings
     bounds: np.ndarray
     source: str

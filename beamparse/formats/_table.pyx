@@ -4,13 +4,13 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
-from .._buffer cimport Buffer
-from .._strings cimport Span, Strings, Writer, int_rows, is_space
+from ..base._buffer cimport Buffer
+from ..base._strings cimport Span, Strings, Writer, int_rows, is_space
 
 import numpy as np
 
-from .. import limits
-from ..errors import InputError
+from ..base import limits
+from ..base.errors import InputError
 
 COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 ROW_KINDS = ("comment", "word", "range", "empty node")
@@ -79,7 +79,7 @@ cdef class Table:
     cdef readonly object bounds
     cdef readonly str source
     cdef readonly int width
-    cdef Strings text
+    cdef readonly Strings text
     cdef Buffer row_memory
     cdef Row* rows
     cdef int row_count, word_count
@@ -219,7 +219,8 @@ cdef class Table:
     def layout(self):
         """Each row's kind, line number, and whether it ends a sentence."""
         rows = int_rows(self.rows, sizeof(Row) * self.row_count, sizeof(Row) // sizeof(int32_t))
-        return rows[:, 0], rows[:, 1].astype(np.int64) + self.first_line, rows[:, 2]
+        kinds, lines, ends_sentence = rows.T[:3]
+        return kinds, lines.astype(np.int64) + self.first_line, ends_sentence
 
     cdef unsigned given_columns(self, int index) noexcept nogil:
         """A bit for each tag column that has a value in the sentence that starts at this row."""
@@ -237,7 +238,7 @@ cdef class Table:
         return given | 1 << FEATS if given >> UPOS & 1 else given
 
     def write(self, dict columns not None, const int32_t[:] heads=None, bint retag=False):
-        """The table as text, with new heads and columns. A column is (values, an index into them for each word).
+        """The table as text, with new heads and columns.
 
         Given tags stay unless `retag` is set.
         """
@@ -250,7 +251,7 @@ cdef class Table:
         if heads is not None and heads.shape[0] != self.word_count:
             raise ValueError("the heads do not fit the table")
         for name, (values, chosen) in columns.items():
-            ids = np.ascontiguousarray(chosen, np.int32)
+            ids = np.arange(len(values), dtype=np.int32) if chosen is None else np.ascontiguousarray(chosen, np.int32)
             owned.append(ids)
             if values is None or ids.shape[0] != self.word_count:
                 raise ValueError("a column does not fit the table")

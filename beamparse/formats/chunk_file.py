@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import limits
-from ..errors import InputError
+from ..base import limits
+from ..base.errors import InputError
 
 DOCUMENT_START = "-DOCSTART-"
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
-from ..errors import InputError
-from ._table import ROW_KINDS, Table
+from ..base.errors import InputError
+from ._table import COLUMNS, ROW_KINDS, Table
 
 CONLL, MALT = 10, 4
 SNIFFED_ROWS = 50
 COMMENT, WORD, RANGE = (ROW_KINDS.index(kind) for kind in ("comment", "word", "range"))
 ROW_ID = re.compile(r"[0-9]+([-.][0-9]+)?")
+OWN_COLUMNS = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 NUMBER = re.compile(r"[0-9]{1,9}")
 
 
@@ -42,8 +43,7 @@ def sniff(text: str) -> int | None:
     rows = first_rows(text)
     if rows and len(rows[0]) >= CONLL and ROW_ID.fullmatch(rows[0][0]):
         filled = [field.strip() for field in rows[0] if field.strip()]
-        # Prose may start with a number too.
-        if "_" in filled or "" in rows[0] or (len(filled) == CONLL and NUMBER.fullmatch(filled[6])):
+        if "_" in filled or "" in rows[0] or _is_whole_tree(rows):
             return CONLL
     # In Penn2Malt, # is a word.
     rows = first_rows(text, comments=True)
@@ -54,6 +54,12 @@ def sniff(text: str) -> int | None:
         return None
     is_cut_conll = all(row[0] == str(number) for number, row in enumerate(rows, 1))
     return MALT if "0" in heads or (not is_cut_conll and ("_" in heads or len(rows) > SNIFFED_ROWS)) else None
+
+
+def _is_whole_tree(rows: list[list[str]]) -> bool:
+    """Prose may start with a number too, and have ten words."""
+    heads = [row[COLUMNS.index("head")].strip() if len(row) >= CONLL else "" for row in rows]
+    return bool(NUMBER.fullmatch(heads[0])) and rows[0][0] == "1" and ("0" in heads or len(rows) > SNIFFED_ROWS)
 
 
 def peek(blocks: Iterator[tuple[str, int]]) -> tuple[str, int, Iterator[tuple[str, int]]]:
@@ -69,6 +75,7 @@ def peek(blocks: Iterator[tuple[str, int]]) -> tuple[str, int, Iterator[tuple[st
 def column_blocks(source: str, blocks: Iterator[tuple[str, int]], advice: str = "") -> Iterator[Block]:
     """`advice` is added to the message for a file that does not start with columns."""
     text, line, blocks = peek(blocks)
+    _check_own_columns(source, text, line)
     width = sniff(text)
     if width is None:
         try:
@@ -76,7 +83,15 @@ def column_blocks(source: str, blocks: Iterator[tuple[str, int]], advice: str = 
         except InputError as error:
             raise InputError(source, error.line, error.cause + advice) from None
     for text, line in blocks:
+        _check_own_columns(source, text, line)
         yield Block(text, source, line, width or CONLL)
+
+
+def _check_own_columns(source: str, text: str, first_line: int) -> None:
+    for found in OWN_COLUMNS.finditer(text) if "global.columns" in text else ():
+        if tuple(found[1].lower().split()) != COLUMNS:
+            cause = "this is CoNLL-U Plus with columns of its own: keep only CoNLL-U's ten, in their usual order"
+            raise InputError(source, first_line + text.count("\n", 0, found.start()), cause)
 
 
 def word_lines(table: Table) -> list[int]:

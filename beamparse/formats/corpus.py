@@ -7,14 +7,13 @@ from sys import intern
 
 import numpy as np
 
-from .. import chunks, trees
-from ..errors import InputError
-from ..example import Example, Token
-from ..spec import TAG_COLUMNS
+from ..base.errors import InputError
+from ..base.streams import PathLike, read_blocks, source_name
+from ..structures import chunks, trees
+from ..structures.example import TAG_COLUMNS, Example, Token
 from ._table import Table
 from .chunk_file import chunk_blocks
 from .columns import COMMENT, RANGE, WORD, column_blocks, first_rows, peek, read_heads, sniff, word_lines
-from .streams import PathLike, read_blocks, source_name
 
 # A large corpus repeats its tokens, and sharing them saves most of its memory.
 _shared_token = lru_cache(1 << 17)(Token)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..errors import BeamparseError, InputError
-from .streams import PathLike, read_blocks, source_name
+from ..base.errors import BeamparseError, InputError
+from ..base.streams import PathLike, read_blocks, source_name
 
 ANY_TAG = "_"
 UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()

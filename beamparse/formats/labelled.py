@@ -1,30 +1,41 @@
 """Write a teacher's sentences in the forms that corpus.py reads back."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import chain
 
-from ..example import Example
+import numpy as np
+
+from ..base._strings import Strings
+from ..structures.analysis import Analysis
+from ..structures.batch import Batch, Column
+from ..structures.example import Example, column_values
+from ..structures.result import Layout, Origin, Result
+from . import conllu
 
 
-def as_model_labelled(example: Example) -> str:
-    if "chunk" in example.columns:
-        lines = list(map(" ".join, zip(example.forms, example.columns["chunk"], strict=True)))
-    else:
-        lines = ["# labels = model-labelled", *["# newpar"] * example.starts_paragraph, *_conllu_rows(example)]
-    return "\n".join(lines) + "\n\n"
+def as_model_labelled(examples: Sequence[Example]) -> str:
+    if not examples or not examples[0].heads:
+        return "".join(map(_chunk_rows, examples))
+    columns = {name: Column.of(list(column_values(examples, name))) for name in examples[0].columns}
+    confidence = np.array(columns.pop("confidence").take(), float)
+    heads = np.fromiter(chain.from_iterable(example.heads for example in examples), np.int32)
+    analysis = Analysis(Batch.of([example.forms for example in examples]), columns, heads, confidence)
+    origins = [Origin(None, str(n), starts_paragraph=e.starts_paragraph) for n, e in enumerate(examples, 1)]
+    return conllu.write(Result(analysis, origins, _layout(examples)), "# labels = model-labelled\n")
 
 
-def _conllu_rows(example: Example) -> Iterator[str]:
-    blank = ["_"] * len(example.forms)
-    upos, xpos, feats, deprel = (example.columns.get(name, blank) for name in ("upos", "xpos", "feats", "deprel"))
-    first = 0
-    for token in example.tokens:
-        spacing = "" if token.space_after else "SpaceAfter=No"
-        if token.size > 1:
-            yield f"{first + 1}-{first + token.size}\t{token.form}" + "\t_" * 7 + f"\t{spacing or '_'}"
-        for i in range(first, first + token.size):
-            notes = f"Confidence={example.columns['confidence'][i]}"
-            if spacing and token.size == 1:
-                notes += f"|{spacing}"
-            form = " ".join(example.forms[i].split())
-            yield f"{i + 1}\t{form}\t_\t{upos[i]}\t{xpos[i]}\t{feats[i]}\t{example.heads[i]}\t{deprel[i]}\t_\t{notes}"
-        first += token.size
+def _chunk_rows(example: Example) -> str:
+    return "".join(f"{form} {tag}\n" for form, tag in zip(example.forms, example.columns["chunk"], strict=True)) + "\n"
+
+
+def _layout(examples: Sequence[Example]) -> Layout:
+    tokens = [token for example in examples for token in example.surface()]
+    lengths, spaces, sizes = np.array([(len(token.form), token.space_after, token.size) for token in tokens]).T
+    afters = (lengths + spaces).cumsum()
+    ends, starts = afters - spaces, afters - spaces - lengths
+    return Layout(
+        Strings("".join(token.form + " " * token.space_after for token in tokens)),
+        np.column_stack([starts, starts, ends, afters, sizes]).astype(np.int32),
+        np.cumsum([0, *(len(example.surface()) for example in examples)], dtype=np.int32),
+        np.column_stack([starts, ends]).repeat(sizes, axis=0),
+    )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import BeamparseError, InputError
-from .streams import PathLike, read_blocks, read_bytes, source_name
+from ..base.errors import BeamparseError, InputError
+from ..base.streams import PathLike, read_blocks, read_bytes, source_name
 
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,6})\s*")

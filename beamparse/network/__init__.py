@@ -1,1 +1,1 @@
-"""The network at inference: attributes, encoder, scorers and their arithmetic."""
+"""The network at inference: attributes, encoder, taggers, scorers and lemmas."""

@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
-from .._strings cimport Strings
+from ..base._strings cimport Strings
 
 # The parts of a segmenter's hints, which say what a unit's characters do not.
 cdef enum:

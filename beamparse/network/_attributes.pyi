@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._strings import Strings
+from ..base._strings import Strings
 
 NAMES: tuple[str, ...]
 KEY_FORMAT: int

@@ -3,7 +3,8 @@
 cimport cython
 from libc.string cimport memset
 
-from ._dense cimport keep, kernels, prefetch
+from ..base._buffer cimport keep
+from ..kernels._dense cimport kernels, prefetch
 
 import numpy as np
 
@@ -66,14 +67,13 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
 
 @cython.final
 cdef class Encoder:
-    def __init__(self, table, row_scale, places, layers, Dense slots not None, Dense taggers, tagger_sizes):
+    def __init__(self, table, row_scale, places, layers):
         self.owned = []
-        self.slots, self.taggers, self.width = slots, taggers, slots.inputs
         self.rows, self.row_width = table.shape
-        self.attributes, self.tagger_count = len(places), len(tagger_sizes)
+        self.attributes, self.width = len(places), max([offset + width for offset, width in places])
         cdef const int8_t[:, ::1] byte_view
         cdef const float[:, ::1] float_view
-        if table.size == 0 or any([o < 0 or not 0 < w <= min(self.row_width, self.width - o) for o, w in places]):
+        if table.size == 0 or any([offset < 0 or not 0 < width <= self.row_width for offset, width in places]):
             raise ValueError("the embeddings do not fit the encoder")
         # The table is most of a model, so it is shared and not copied.
         self.table = table
@@ -86,7 +86,7 @@ cdef class Encoder:
         else:
             float_view = table
             self.floats = &float_view[0, 0]
-        self.places = <const int32_t*>keep(self.owned, places, np.int32)
+        self.places = <const Place*>keep(self.owned, places, np.int32)
         cdef Layer layer
         for dense in reversed(layers):
             layer = Layer()
@@ -95,11 +95,6 @@ cdef class Encoder:
             if dense.window not in (1, 3) or sizes != (self.width, 3 * self.width):
                 raise ValueError("a context layer does not fit the encoder")
             self.first = layer
-        if slots.window != 1 or min(tagger_sizes, default=1) < 1 or tagger_sizes and (
-            taggers is None or (taggers.inputs, taggers.outputs, taggers.window) != (self.width, sum(tagger_sizes), 1)
-        ):
-            raise ValueError("the output layers do not fit the encoder")
-        self.tagger_sizes = <const int32_t*>keep(self.owned, tagger_sizes, np.int32)
 
     cdef float* encode(
         self, const int32_t* rows, const int32_t* bounds, int sentences, Buffer scratch, Buffer gates, Buffer out
@@ -113,12 +108,12 @@ cdef class Encoder:
         for i in range(<size_t>words):
             for a in range(<size_t>self.attributes):
                 row = rows[i * self.attributes + a]
-                place = vectors + i * self.width + self.places[2 * a]
+                place = vectors + i * self.width + self.places[a].offset
                 if self.bytes == NULL:
-                    for c in range(<size_t>self.places[2 * a + 1]):
+                    for c in range(<size_t>self.places[a].width):
                         place[c] += self.floats[row * self.row_width + c]
                     continue
-                kernels.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[2 * a + 1])
+                kernels.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[a].width)
                 if ahead < total:
                     row = rows[ahead]
                     prefetch(self.row_scale + row)
@@ -127,25 +122,3 @@ cdef class Encoder:
                 ahead += 1
         add_all_context(self.first, vectors, bounds, sentences, scratch, gates)
         return vectors
-
-    cdef int tag(
-        self, const float* vectors, int words, Buffer scratch, Buffer scores, int32_t* out, int stride
-    ) except -1 nogil:
-        if self.tagger_count == 0:
-            return 0
-        cdef const float* row
-        cdef int i, t, size, block, start, count, found
-        cdef int32_t* places
-        for block in range((words + BLOCK - 1) // BLOCK):
-            start = block * BLOCK
-            count = min(BLOCK, words - start)
-            self.taggers.apply(vectors + <size_t>start * self.width, count, scratch, scores)
-            places = <int32_t*>scratch.reserve(sizeof(int32_t) * self.taggers.outputs)
-            for i in range(count):
-                row = <const float*>scores.data + i * self.taggers.matrix.columns
-                for t in range(self.tagger_count):
-                    size = self.tagger_sizes[t]
-                    found = kernels.at_least(row, size, kernels.largest(row, size), places)
-                    out[<size_t>(start + i) * stride + t] = places[0] if found else 0
-                    row += size
-        return 0

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t
 
-from .._buffer cimport Buffer
+from ..base._buffer cimport Buffer
 from .._state cimport Sentence, TransitionSystem
 
 

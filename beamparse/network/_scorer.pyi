@@ -1,7 +1,7 @@
 import numpy as np
 
 from .._state import TransitionSystem
-from ._dense import Dense
+from ..kernels._dense import Dense
 
 def symbol_offsets(system: TransitionSystem) -> np.ndarray: ...
 
@@ -11,7 +11,7 @@ class Scorer:
     attributes: int
 
 class NeuralScorer(Scorer):
-    def __init__(self, system: TransitionSystem, symbols: np.ndarray, output: Dense, cube: bool = False) -> None: ...
+    def __init__(self, system: TransitionSystem, symbols: np.ndarray, output: Dense) -> None: ...
 
 class Perceptron(Scorer):
     def __init__(

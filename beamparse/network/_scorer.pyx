@@ -5,8 +5,9 @@ from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from .._state cimport MOST_ATOMS, NONE
-from .._strings cimport mix
-from ._dense cimport Dense, keep, kernels, prefetch
+from ..base._strings cimport mix
+from ..kernels._dense cimport Dense, kernels, prefetch
+from ..base._buffer cimport keep
 from ._slot_pool cimport SlotPool
 
 import numpy as np
@@ -35,16 +36,15 @@ cdef class NeuralScorer(Scorer):
     cdef const float* symbols
     cdef const int32_t* offsets
     cdef Dense output
-    cdef bint cube
     cdef list owned
 
-    def __init__(self, TransitionSystem system not None, symbols, Dense output not None, bint cube=False):
+    def __init__(self, TransitionSystem system not None, symbols, Dense output not None):
         offsets = symbol_offsets(system)
         if (*symbols.shape, output.window) != (offsets.max(), output.inputs, 1) or (
             output.outputs not in (system.action_count, 2 * system.action_count)
         ):
             raise ValueError("the scorer does not fit the transition system")
-        self.system, self.output, self.cube, self.owned = system, output, cube, []
+        self.system, self.output, self.owned = system, output, []
         self.stride, self.slot_width = output.matrix.columns, system.slot_count * output.inputs
         self.symbols = <const float*>keep(self.owned, symbols, np.float32)
         self.offsets = <const int32_t*>keep(self.owned, offsets, np.int32)
@@ -61,11 +61,14 @@ cdef class NeuralScorer(Scorer):
             places = (<SlotPool>sentence.pool).provide(features, count, slots, total)
         for i in range(count):
             for f in range(slots):
-                word = places[features[f]] if places and features[f] != NONE else features[f]
-                rows[f] = f * width + (self.symbols if word == NONE else sentence.slots + word * sentence.slot_stride)
+                word = features[f]
+                if word == NONE:
+                    rows[f] = self.symbols + f * width
+                else:
+                    rows[f] = sentence.slots + (places[word] if places else word) * sentence.slot_stride + f * width
             for f in range(slots, total):
                 rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
-            kernels.hidden(rows, total, width, self.cube, activations + i * width)
+            kernels.hidden(rows, total, width, activations + i * width)
             features += total
         cdef float* scores = self.output.apply(activations, count, scratch, out)
         cdef int actions = self.system.action_count

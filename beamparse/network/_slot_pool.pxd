@@ -1,8 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t
 
-from .._buffer cimport Buffer
-from ._dense cimport Dense
+from ..base._buffer cimport Buffer
+from ..kernels._dense cimport Dense
 
 
 @cython.final

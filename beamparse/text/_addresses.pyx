@@ -1,6 +1,6 @@
 """Web and mail addresses, hashtags and handles, which are written alike in every language."""
 
-from .._unicode cimport CASED, DIGIT, MARK, character, to_lower
+from ..base._unicode cimport CASED, DIGIT, MARK, character, to_lower
 
 cdef enum:
     # Bounds on looking ahead keep the time linear.

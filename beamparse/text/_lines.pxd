@@ -1,7 +1,7 @@
 from libc.stdint cimport int32_t, uint32_t
 
-from .._buffer cimport Buffer
-from .._strings cimport Span
+from ..base._buffer cimport Buffer
+from ..base._strings cimport Span
 
 # What a line end says about a sentence's end.
 cdef enum:

@@ -1,6 +1,6 @@
 """Tell the line ends that a writer meant from those that wrapping put in."""
 
-from .._unicode cimport CASELESS, DIGIT, character
+from ..base._unicode cimport CASELESS, DIGIT, character
 from ..network._attributes cimport LINE_END_SHIFT, SPACE_AFTER
 
 cdef enum:

@@ -2,12 +2,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._strings import Strings
+from ..base._strings import Strings
 
 UNIT_FORMAT: int
 RUN_CLASSES: tuple[str, ...]
 SPACE_CLASS: int
-SPACE_AFTER_HINT: int
 USAGE_STEP: int
 ADDRESS_USAGE: int
 PICTURE_USAGE: int

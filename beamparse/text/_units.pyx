@@ -2,9 +2,9 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
-from .._buffer cimport Buffer
-from .._strings cimport Span, Strings, int_rows, is_space
-from .._unicode cimport ATTACHES, CASED, DIGIT, INVISIBLE, LEADS, MARK, PICTURE, SPACE, Character, character
+from ..base._buffer cimport Buffer
+from ..base._strings cimport Span, Strings, int_rows, is_space
+from ..base._unicode cimport ATTACHES, CASED, DIGIT, INVISIBLE, LEADS, MARK, PICTURE, SPACE, Character, character
 from ..network._attributes cimport SPACE_AFTER, SPACE_BEFORE, USAGE_SHIFT
 from ._addresses cimport mail_address_end, tag_end, web_address_end
 from ._lines cimport Unit, judge_line_ends
@@ -15,7 +15,6 @@ UNIT_FORMAT = 2
 # Kinds of character whose runs may be one unit. Training chooses those that its treebank seldom splits.
 RUN_CLASSES = ("cased letter", "caseless letter", "digit")
 SPACE_CLASS = SPACE
-SPACE_AFTER_HINT = SPACE_AFTER
 # A unit's usage is the top of its hints. These two show in its characters, and text/usage.py has the others.
 USAGE_STEP = 1 << USAGE_SHIFT
 ADDRESS_USAGE, PICTURE_USAGE = <int>IS_ADDRESS, <int>IS_PICTURE

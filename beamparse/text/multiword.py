@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .._unicode import lower_case, straight_apostrophes
+from ..base._unicode import lower_case, straight_apostrophes
 
 LONGEST_CLITIC, MOST_STACKED = 12, 2
 # A token or clitic that is split less often than this, as "cats" is for a misspelt "cat's", is never split.

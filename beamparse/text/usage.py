@@ -4,8 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..component import Arrays, Batch
 from ..network._attributes import Attributes
+from ..structures.batch import Arrays, Batch
 from ._units import ADDRESS_USAGE, PICTURE_USAGE, USAGE_STEP
 
 

@@ -5,9 +5,9 @@ from libc.stdint cimport int32_t
 from libc.string cimport memset
 
 from .._beam cimport Search, Update
-from .._buffer cimport Buffer
+from ..base._buffer cimport Buffer
 from .._state cimport NONE, Sentence, State, TransitionSystem, start_state
-from .._strings cimport int_rows
+from ..base._strings cimport int_rows
 
 import numpy as np
 

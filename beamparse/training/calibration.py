@@ -4,21 +4,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..analysis import Analyser, Request
-from ..component import Component
-from ..example import Example
-from .task import Task
+from ..pipeline.component import Component
+from ..pipeline.head import Choices
+from ..pipeline.network_run import NetworkRun
+from ..pipeline.request import Request
+from ..structures.example import Example
+from .plan import Plan
+from .tasks.task import Task
 
 MOST_BINS, LEAST_IN_BIN = 40, 100
 
 
-def calibrate(task: Task, component: Component, dev: Sequence[Example]) -> list[tuple[float, float]]:
-    analyser, batch = Analyser(component), task.batch(dev)
-    analysis = analyser.best(batch, Request())
-    words, right = task.hits(dev, analysis)
+def calibrate(plan: Plan, task: Task, component: Component, dev: Sequence[Example]) -> list[tuple[float, float]]:
+    gold = list(filter(task.is_annotated, dev))
+    if not gold:
+        return []
+    words, right = task.hits(gold, plan.analyse(component, task, gold, None))
     if not len(words):
         return []
-    leads = analyser.leads(analysis, component.decoder(batch).best(), Request())[words]
+    run, head = NetworkRun(component, plan.batch(gold), Request()), component.heads[task.column]
+    (choices,), _ = run.decoder.best([head.search()])
+    return rising_shares(run.leads(head, Choices(*choices))[words], right)
+
+
+def rising_shares(leads: np.ndarray, right: np.ndarray) -> list[tuple[float, float]]:
     order = np.argsort(leads, kind="stable")
     # Isotonic regression over bins: pool neighbours until both leads and shares rise.
     pools: list[np.ndarray] = []

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..example import Example
+from ..structures.example import Example
 
 FINAL_MARKS = {".", "?", "!", "。"}
 

@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ..component import Arrays
-from .task import Lesson, Task
+from ..structures.batch import Arrays
+from .lesson import Lesson
+from .plan import Plan
 
 
 class Learner(ABC):
-    def __init__(self, task: Task, keys: np.ndarray) -> None:
-        self.spec, self.settings, self.system = task.spec, task.settings, task.spec.system()
-        self.fixed: Arrays = {"keys": keys, **task.extras}
+    def __init__(self, plan: Plan, keys: np.ndarray) -> None:
+        self.spec, self.settings = plan.spec, plan.settings
+        self.fixed: Arrays = {"keys": keys, **plan.extras}
 
     @abstractmethod
     def state(self) -> Arrays:

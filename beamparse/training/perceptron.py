@@ -3,21 +3,24 @@
 import numpy as np
 
 from .._beam import Search
-from ..component import Arrays
 from ..network._scorer import Perceptron
+from ..structures.batch import Arrays, prefixed
 from ._lattice import contrast, follow_gold
 from .learner import Learner
-from .task import Lesson, Task
+from .lesson import Lesson
+from .plan import Plan
 
 
 class PerceptronLearner(Learner):
-    def __init__(self, task: Task, keys: np.ndarray) -> None:
-        super().__init__(task, keys)
-        self.table = np.zeros(self.spec.table_size, np.float32)
+    def __init__(self, plan: Plan, keys: np.ndarray) -> None:
+        super().__init__(plan, keys)
+        (self.head,) = self.spec.heads
+        self.system = self.head.system()
+        self.table = np.zeros(self.head.table_size, np.float32)
         # Each update times its step, from which the average follows at any time.
-        self.timed = np.zeros(self.spec.table_size, np.float32)
+        self.timed = np.zeros(self.head.table_size, np.float32)
         self.steps = np.ones(1, np.float32)
-        self.scorer = Perceptron(self.system, self.spec.templates, len(self.spec.attributes), self.table)
+        self.scorer = Perceptron(self.system, self.head.templates, len(self.spec.attributes), self.table)
 
     def state(self) -> Arrays:
         places = np.flatnonzero((self.table != 0) | (self.timed != 0)).astype(np.int32)
@@ -31,7 +34,7 @@ class PerceptronLearner(Learner):
         self.objective = objective
 
     def learn(self, lesson: Lesson, pace: float) -> float:
-        gold = lesson.gold.ravel()
+        gold = lesson.actions[self.head.column].ravel()
         if self.objective == "global":
             search = Search(self.scorer, self.settings.beam)
             loss, features, edges, slopes = contrast(
@@ -41,7 +44,7 @@ class PerceptronLearner(Learner):
         else:
             features, masks = follow_gold(self.system, lesson.bounds, lesson.hints, gold)
             starts = self.scorer.stretches(lesson.rows, features)
-            stretches = np.lib.stride_tricks.sliding_window_view(self.table, len(self.spec.actions))
+            stretches = np.lib.stride_tricks.sliding_window_view(self.table, len(self.head.actions))
             chosen = (stretches[starts].sum(axis=1) + masks).argmax(axis=1)
             wrong = chosen != gold
             places = np.concatenate([starts[wrong] + chosen[wrong, None], starts[wrong] + gold[wrong, None]])
@@ -54,4 +57,5 @@ class PerceptronLearner(Learner):
 
     def weights(self) -> Arrays:
         state = self.state()
-        return {"places": state["places"], "weights": state["table"] - state["timed"] / self.steps}
+        average = state["table"] - state["timed"] / self.steps
+        return prefixed({"places": state["places"], "weights": average}, self.head.column)

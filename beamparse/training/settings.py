@@ -1,10 +1,7 @@
-"""What a training run can choose, and the defaults for each task, preset and amount of data."""
+"""What a training run can choose. Each task's module holds its defaults, and schedule.py fits them to the data."""
 
-import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
-
-from . import templates
 
 
 @dataclass(frozen=True)
@@ -15,7 +12,6 @@ class Settings:
     symbols: list[str]
     layers: list[str] = field(default_factory=list)
     hidden: int = 128
-    activation: str = "relu"
     # The attributes that each slot reads, where that is not all of them.
     slot_attributes: dict[str, list[str]] = field(default_factory=dict)
     # If set, symbols are embedded this wide, in one table for all of them.
@@ -25,6 +21,8 @@ class Settings:
     reads_tags: bool = False
     predicts_tags: bool = False
     most_rows: int = 60_000
+    # Only the heads learn, on an earlier network's encoder.
+    frozen: bool = False
     # The search.
     objective: str = "global"
     beam: int = 8
@@ -81,43 +79,6 @@ def overlapping(names: str, row_width: int, width: int) -> list[tuple[str, int, 
 
 
 WORD_ATTRIBUTES = "lower form shape prefix1 prefix3 suffix1 suffix2 suffix3 suffix4"
-OUTERMOST = ["s0.left", "s0.right", "s1.left", "s1.right"]
-CHILDREN = [side + child for side in OUTERMOST for child in ("", "2", ".outer")]
-WINDOW = ["p2", "p1", "q0", "q1", "q2"]
-CLOSED_CHUNKS = [f"{chunk}.{word}" for chunk in ("c1", "c2") for word in ("first", "last", "head")]
-
-DEFAULT = {
-    "parser": Settings(
-        summed(WORD_ATTRIBUTES, 160),
-        ["s0", "s1", "s2", "q0", *OUTERMOST],
-        ["distance", *(f"{child}.label" for child in [*OUTERMOST, "s0.left2", "s1.left2", "s1.right2"])],
-        ["conv", "scan", "conv", "scan", "conv"],
-        predicts_tags=True,
-        beam=4,
-        margin=3.0,
-        most_rows=64_000,
-    ),
-    "chunker": Settings(
-        summed(WORD_ATTRIBUTES, 128),
-        ["q0", "q1", "c0.first", "c1.last"],
-        ["p1.action", "c1.action"],
-        ["conv", "scan", "conv", "scan"],
-        hidden=64,
-        predicts_tags=True,
-        beam=4,
-        margin=3.0,
-        most_rows=32_000,
-    ),
-    "tagger": Settings(
-        summed(WORD_ATTRIBUTES, 96), ["q0"], ["p1.action", "p2.action"], ["conv", "scan", "conv"],
-        predicts_tags=True, beam=4, margin=5.0,
-    ),
-    "segmenter": Settings(
-        summed("form lower shape_pair suffix3 pair line_end usage", 96), ["q0"], ["p1.action"],
-        ["conv", "scan", "conv"], hidden=64, beam=2, margin=3.0, most_rows=24_000, rewritten_copies=3,
-    ),
-}  # fmt: skip
-
 PAPER_TRAINING: dict[str, Any] = {
     "local_epochs": 7,
     "hidden": 300,
@@ -131,114 +92,3 @@ PAPER_TRAINING: dict[str, Any] = {
     "word_dropout": 0.05,
     "step_weight": 0.0,
 }
-AFFIXES = [f"{end}{length}" for end in ("prefix", "suffix") for length in (1, 2, 3)]
-PAPER = {
-    "parser": Settings(
-        side_by_side(lower=50, hint=50),
-        ["s0", "s1", "s2", "q0", "q1", "q2", *CHILDREN],
-        [f"{child}.label" for child in CHILDREN],
-        global_rate=0.01,
-        global_batch_words=2000,
-        **PAPER_TRAINING,
-    ),
-    "chunker": Settings(
-        side_by_side(lower=50, hint=50, capitals=5, hint_pair=50, **dict.fromkeys(AFFIXES, 20)),
-        [*WINDOW, "c0.first", *CLOSED_CHUNKS],
-        ["p2.action", "p1.action", "c0.action", "c1.action", "c2.action"],
-        slot_attributes={
-            **{slot: ["lower", "hint", "capitals", "hint_pair"] for slot in ("p2", "p1", "q1")},
-            "q0": ["lower", "hint", "capitals", "hint_pair", *AFFIXES],
-            "q2": ["lower", "hint", "capitals"],
-            **{slot: ["hint"] for slot in ["c0.first", *CLOSED_CHUNKS]},
-        },
-        global_rate=0.05,
-        global_epochs=10,
-        global_noise=2.5,
-        global_batch_words=6000,
-        **PAPER_TRAINING,
-    ),
-}
-
-
-def perceptron(task: str, batch_words: int) -> Settings:
-    conjunctions = templates.TEMPLATES[task]
-    slots, symbols, attributes = templates.features_of(conjunctions)
-    return Settings(
-        summed(" ".join(attributes), 1), slots, symbols, templates=conjunctions, reads_tags=task != "tagger",
-        beam=16, local_epochs=8, global_epochs=8, batch_words=batch_words, global_batch_words=batch_words,
-        training_beam=1, most_rows=1 << 22,
-    )  # fmt: skip
-
-
-def for_data(task: str, words: int, preset: str | None = None, scorer: str = "neural") -> Settings:
-    """Small treebanks get more passes, smaller batches and more dropout."""
-    batch_words = min(1500, max(50, words // 40))
-    if scorer == "perceptron":
-        return perceptron(task, min(200, batch_words // 5))
-    if preset and task in PAPER:
-        return replace(PAPER[task], batch_words=batch_words)
-    epochs = min(60, max(4, round(7500 / math.sqrt(words))))
-    if task != "parser":
-        epochs = max(4, epochs // 2)
-    if task == "segmenter":
-        # Each of its epochs shows the data several times.
-        epochs = max(3, epochs // 3)
-    is_small = words < 150_000
-    return replace(
-        DEFAULT[task],
-        local_epochs=epochs,
-        global_epochs=max(2, round(epochs / 5)),
-        batch_words=batch_words,
-        global_batch_words=min(2000, max(100, words // 20)),
-        dropout=0.2 if is_small else 0.15,
-        hidden_dropout=0.3 if is_small else 0.2,
-        word_dropout=0.3 if is_small else 0.2,
-        embedding_rate=0.2,
-        global_noise=1.25,
-    )
-
-
-DISTILLING: dict[str, dict[str, Any]] = {
-    "parser": {
-        "attributes": overlapping(WORD_ATTRIBUTES, 112, 160),
-        "most_rows": 88_000,
-        "margin": 2.5,
-        "local_epochs": 8,
-        "global_epochs": 2,
-        "embedding_rate": 0.15,
-        "upos_weight": 2.0,
-    },
-    "segmenter": {
-        "local_epochs": 2,
-        "global_epochs": 2,
-        "dropout": 0.05,
-        "hidden_dropout": 0.1,
-        "word_dropout": 0.1,
-        "informal_share": 0.03,
-        "most_rows": 20_000,
-        "rewritten_copies": 6,
-        # Its words are vague answers, which only the local stage can learn from.
-        "global_labelled_words": 0,
-    },
-    "chunker": {"local_epochs": 5, "global_epochs": 1, "dropout": 0.05, "word_dropout": 0.1},
-}
-LABELLED_WORDS_PER_GOLD = {"parser": 10, "chunker": 5}
-
-
-def for_distilling(task: str, gold_words: int, labelled_words: int) -> Settings:
-    """Much data needs few passes and little dropout. Gold is repeated so that it is not drowned."""
-    batch_words = max(50, (gold_words + labelled_words) // 700)
-    settings = replace(
-        DEFAULT[task],
-        batch_words=min(4000, batch_words),
-        global_batch_words=min(3000, batch_words),
-        gold_repeats=max(1, round(labelled_words / gold_words / LABELLED_WORDS_PER_GOLD.get(task, math.inf))),
-        global_labelled_words=min(labelled_words, 4_000_000),
-        dropout=0.0,
-        hidden_dropout=0.0,
-        word_dropout=0.05,
-        rate=0.016,
-        decay=0.02,
-        informal_share=0.1,
-    )
-    return replace(settings, **DISTILLING[task])

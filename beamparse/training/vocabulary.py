@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..component import Batch
-from ..errors import BeamparseError
-from ..formats.streams import PathLike
+from ..base.errors import BeamparseError
+from ..base.streams import PathLike
 from ..network._attributes import Attributes
+from ..structures.batch import Batch
 
 # Of a large file of vectors only the commonest words are read.
 MOST_VECTORS = 200_000

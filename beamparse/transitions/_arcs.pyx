@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
-from .._state cimport NONE, Sentence, State, TransitionSystem, word_at
+from .._state cimport NONE, Given, Sentence, State, TransitionSystem, word_at
 
 cdef enum:
     SHIFT, LEFT, RIGHT, ROOT
@@ -18,10 +18,15 @@ cdef enum:
 cdef float PENALTY = 1000
 
 
+# The children that are remembered on each side of a word.
+cdef enum:
+    OUTERMOST, NEXT_OUTERMOST, OUTERMOST_GRANDCHILD, CHILD_COUNT
+
+
 # Words and labels are numbered from 1 here, so that zero means none.
 cdef struct Side:
-    int32_t words[3]  # the outermost child, the next one, and the outermost child's outermost child
-    int32_t labels[3]
+    int32_t words[CHILD_COUNT]
+    int32_t labels[CHILD_COUNT]
     int32_t valency
     uint32_t label_set
 
@@ -31,6 +36,21 @@ cdef struct Item:
     int32_t depth
     Side left
     Side right
+
+
+cdef struct SideSymbols:
+    int32_t labels[CHILD_COUNT]
+    int32_t valency
+    int32_t label_set
+
+
+# What `describe` writes: the POSITIONS, then the symbols. Sides are in the order of SIDES.
+cdef struct Atoms:
+    int32_t s0, s1, s2
+    int32_t queue[3]
+    int32_t children[4][CHILD_COUNT]
+    int32_t distance
+    SideSymbols sides[4]
 
 
 cdef inline Item* top(const State* state) noexcept nogil:
@@ -43,18 +63,22 @@ cdef inline const State* under(const State* arena, const State* state) noexcept 
 
 
 cdef inline void attach(Side* side, int child, int label, const Side* childs_side) noexcept nogil:
-    side.words[1], side.labels[1] = side.words[0], side.labels[0]
-    side.words[2], side.labels[2] = childs_side.words[0], childs_side.labels[0]
-    side.words[0], side.labels[0] = child, label + 1
+    side.words[NEXT_OUTERMOST], side.labels[NEXT_OUTERMOST] = side.words[OUTERMOST], side.labels[OUTERMOST]
+    side.words[OUTERMOST_GRANDCHILD] = childs_side.words[OUTERMOST]
+    side.labels[OUTERMOST_GRANDCHILD] = childs_side.labels[OUTERMOST]
+    side.words[OUTERMOST], side.labels[OUTERMOST] = child, label + 1
     side.valency += 1
     side.label_set |= 1 << label % 31
 
 
-cdef inline void describe_side(const Side* side, int32_t* words, int32_t* symbols) noexcept nogil:
-    cdef int i
-    for i in range(3):
-        words[i], symbols[i] = side.words[i] - 1, side.labels[i]
-    symbols[3], symbols[4] = min(side.valency, MOST_VALENCY), side.label_set * 2654435761U >> 22
+cdef inline void describe_side(const Side* side, Atoms* atoms, int place) noexcept nogil:
+    cdef int child
+    for child in range(CHILD_COUNT):
+        atoms.children[place][child] = side.words[child] - 1
+        atoms.sides[place].labels[child] = side.labels[child]
+    atoms.sides[place].valency = min(side.valency, MOST_VALENCY)
+    # Hashed to one of LABEL_SETS.
+    atoms.sides[place].label_set = side.label_set * 2654435761U >> 22
 
 
 SIDES = ("s0.left", "s0.right", "s1.left", "s1.right")
@@ -74,7 +98,7 @@ cdef class ArcStandard(TransitionSystem):
         for side in SIDES:
             sizes.update(dict.fromkeys([f"{side}{child}.label" for child in CHILDREN], labels + 1))
             sizes.update({f"{side}.valency": MOST_VALENCY + 1, f"{side}.labels": LABEL_SETS})
-        super().__init__(actions, slots, symbols, sizes, steps_per_word=2)
+        super().__init__(actions, slots, symbols, sizes, sizeof(Item), steps_per_word=2)
 
     cdef unsigned legal(self, const State* state, const Sentence* sentence) noexcept nogil:
         cdef unsigned arcs = 1 << LEFT | 1 << RIGHT if top(state).depth > 1 else 0
@@ -108,38 +132,36 @@ cdef class ArcStandard(TransitionSystem):
         cdef const Item* s0 = top(state)
         cdef const Item* s1 = top(second)
         cdef int i, distance = s0.word - s1.word if s1.word else 0
-        out[0], out[1], out[2] = s0.word - 1, s1.word - 1, top(under(arena, second)).word - 1
+        cdef Atoms* atoms = <Atoms*>out
+        atoms.s0, atoms.s1, atoms.s2 = s0.word - 1, s1.word - 1, top(under(arena, second)).word - 1
         for i in range(3):
-            out[3 + i] = word_at(sentence, state.position + i)
-        out[18] = distance if distance < 6 else min(5 + distance // 5, MOST_DISTANCE)
-        describe_side(&s0.left, out + 6, out + 19)
-        describe_side(&s0.right, out + 9, out + 24)
-        describe_side(&s1.left, out + 12, out + 29)
-        describe_side(&s1.right, out + 15, out + 34)
+            atoms.queue[i] = word_at(sentence, state.position + i)
+        atoms.distance = distance if distance < 6 else min(5 + distance // 5, MOST_DISTANCE)
+        describe_side(&s0.left, atoms, 0)
+        describe_side(&s0.right, atoms, 1)
+        describe_side(&s1.left, atoms, 2)
+        describe_side(&s1.right, atoms, 3)
 
     cdef void penalise(
         self, const State* arena, const State* state, const Sentence* sentence, float* scores
     ) noexcept nogil:
-        cdef int s0 = top(state).word, s1 = top(under(arena, state)).word, action, child, head, kind
-        cdef const int32_t* given
+        cdef int s0 = top(state).word, s1 = top(under(arena, state)).word, action, child, head, kind, broken
+        cdef Given given
         if s0 == 0:
             return
         for kind in range(LEFT if s1 else ROOT, ROOT + 1):
             child = s1 if kind == LEFT else s0
             head = s0 if kind == LEFT else s1 if kind == RIGHT else 0
-            given = sentence.given + 3 * (child - 1)
+            given = sentence.given[child - 1]
+            broken = given.head != NONE and given.head != head
+            # A word that leaves the stack can take no more children, so those still to come count too.
+            broken += given.last_child > state.position
+            broken += kind != ROOT and sentence.given[head - 1].head == child
             for action in range(self.kind_starts[kind], self.kind_starts[kind + 1]):
-                # A word that leaves the stack can take no more children, so those still to come count too.
-                scores[action] -= PENALTY * (
-                    (given[0] != NONE and given[0] != head)
-                    + (given[2] > state.position)
-                    + (kind == RIGHT and sentence.given[3 * (s1 - 1)] == s0)
-                    + (kind == LEFT and sentence.given[3 * (s0 - 1)] == s1)
-                )
-                if given[1] != NONE and given[1] != self.labels[action]:
+                scores[action] -= PENALTY * broken
+                if given.label != NONE and given.label != self.labels[action]:
                     scores[action] -= PENALTY / 10
         # Shifting buries s0, which the next word must then rise above or hang below.
-        head = sentence.given[3 * state.position] if state.position < sentence.length else NONE
-        if s1 and head != NONE and head < s0 and sentence.given[3 * (s0 - 1)] != NONE:
-            if sentence.given[3 * (s0 - 1)] < s0:
-                scores[0] -= PENALTY
+        head = sentence.given[state.position].head if state.position < sentence.length else NONE
+        if s1 and NONE < head < s0 and NONE < sentence.given[s0 - 1].head < s0:
+            scores[self.kind_starts[SHIFT]] -= PENALTY

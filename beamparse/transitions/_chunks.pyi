@@ -1,8 +1,10 @@
-import numpy as np
-
 from .._state import TransitionSystem
 
 class Chunking(TransitionSystem):
     def __init__(
-        self, actions: list[tuple[str, int]], slots: list[str], symbols: list[str], head_ranks: np.ndarray | None = None
+        self,
+        actions: list[tuple[str, int]],
+        slots: list[str],
+        symbols: list[str],
+        head_ranks: list[list[int]] | None = None,
     ) -> None: ...

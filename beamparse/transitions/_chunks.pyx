@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t
 
 from .._state cimport Sentence, State, TransitionSystem, word_at
-from ..network._dense cimport keep
+from ..base._buffer cimport keep
 
 import numpy as np
 
@@ -30,6 +30,20 @@ cdef struct History:
     int32_t actions[2]
 
 
+cdef struct ChunkWords:
+    int32_t first, last, head
+
+
+# What `describe` writes: the POSITIONS, then the symbols.
+cdef struct Atoms:
+    int32_t window[5]
+    int32_t open_first
+    ChunkWords closed[2]
+    int32_t actions[2]
+    int32_t open_action
+    int32_t closed_actions[2]
+
+
 @cython.final
 cdef class Chunking(TransitionSystem):
     KINDS = ("B", "I", "E", "S", "O")
@@ -45,8 +59,9 @@ cdef class Chunking(TransitionSystem):
         if not kinds >= {"B", "I", "E", "S"}:
             raise ValueError("a chunker needs B, I, E and S actions")
         names = ["p1.action", "p2.action", "c0.action", "c1.action", "c2.action"]
-        super().__init__(actions, slots, symbols, dict.fromkeys(names, len(actions) + 1))
+        super().__init__(actions, slots, symbols, dict.fromkeys(names, len(actions) + 1), sizeof(History))
         if head_ranks is not None:
+            head_ranks = np.array(head_ranks, np.int32)
             if len(head_ranks) <= max([label for _, label in actions]):
                 raise ValueError("the head rules do not cover the labels")
             _, self.hint_count = head_ranks.shape
@@ -90,12 +105,13 @@ cdef class Chunking(TransitionSystem):
         self, const State* arena, const State* state, const Sentence* sentence, int32_t* out
     ) noexcept nogil:
         cdef const History* history = <const History*>state.data
+        cdef Atoms* atoms = <Atoms*>out
+        cdef Chunk chunk
         cdef int i
         for i in range(5):
-            out[i] = word_at(sentence, state.position - 2 + i)
-        out[5], out[14] = history.open.first - 1, history.open.action
+            atoms.window[i] = word_at(sentence, state.position - 2 + i)
+        atoms.open_first, atoms.open_action = history.open.first - 1, history.open.action
         for i in range(2):
-            out[6 + 3 * i] = history.closed[i].first - 1
-            out[7 + 3 * i] = history.closed[i].last - 1
-            out[8 + 3 * i] = history.closed[i].head - 1
-            out[12 + i], out[15 + i] = history.actions[i], history.closed[i].action
+            chunk = history.closed[i]
+            atoms.closed[i] = ChunkWords(chunk.first - 1, chunk.last - 1, chunk.head - 1)
+            atoms.actions[i], atoms.closed_actions[i] = history.actions[i], chunk.action

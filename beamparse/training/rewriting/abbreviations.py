@@ -97,7 +97,8 @@ def at_the_end(sentence: Sentence, stock: Stock) -> None:
     if last.upos == "PROPN":
         endings += [
             [letters.upper()],
-            [_made_up(stock).capitalize()], [choice(stock.names or [short])],
+            [_made_up(stock).capitalize()],
+            [choice(stock.names or [short])],
             [last.form, _abbreviation(stock, *ENDING, Usage.TITLE).capitalize()],
         ]
     if last.upos == "NUM" or sentence[-3].upos == "ADP":

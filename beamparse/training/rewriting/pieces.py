@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...example import Example
+from ...structures.example import Example
 
 NOUNS = ("NOUN", "PROPN")
 

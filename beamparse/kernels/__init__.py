@@ -1,0 +1,1 @@
+"""The arithmetic of inference, for each instruction set."""

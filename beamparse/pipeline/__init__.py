@@ -1,0 +1,1 @@
+"""A model's networks at work: from words to their analysis."""

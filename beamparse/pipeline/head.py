@@ -1,0 +1,67 @@
+"""One head of a network: its scorer, its search, and the meaning of the actions that it chooses."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .._beam import Search
+from ..base._strings import Strings
+from ..kernels._dense import Dense
+from ..network._scorer import NeuralScorer, Perceptron, Scorer
+from ..structures import trees
+from ..structures.batch import Arrays
+from ._decoder import HeadSearch
+from .spec import HeadSpec
+from .tasks import Output
+
+
+class Choices(NamedTuple):
+    """For each word, the action that decided it, and in a tree the head that this gave it."""
+
+    heads: np.ndarray
+    actions: np.ndarray
+
+
+def dense(arrays: Arrays, name: str, window: int = 1) -> Dense:
+    quantisation = (arrays.get(f"{name}.{part}") for part in ("scale", "input_step", "input_zero"))
+    return Dense(arrays[name], arrays[f"{name}.bias"], window, *quantisation)
+
+
+class Head:
+    def __init__(self, spec: HeadSpec, arrays: Arrays, attribute_count: int) -> None:
+        self.spec, self.column, self.output = spec, spec.column, spec.output
+        self.slots: Dense | None = None
+        self.scorer: Scorer
+        if spec.templates:
+            weights = np.zeros(spec.table_size, np.float32)
+            weights[arrays["places"]] = arrays["weights"]
+            self.scorer = Perceptron(spec.system(), spec.templates, attribute_count, weights)
+        else:
+            self.slots = dense(arrays, "slots")
+            self.scorer = NeuralScorer(spec.system(), arrays["symbols"], dense(arrays, "output"))
+        # A span's label comes at its end, so each word shows its kind of action too.
+        names = [f"{kind}-{label}" for kind, label in spec.actions] if self.output is Output.SPANS else spec.labels()
+        self.action_names = Strings.of(names)
+        self.is_lifted = np.array([trees.LIFT in label for _, label in spec.actions])
+
+    def search(
+        self, beam: int | None = None, prune: bool = True, merge: bool = True, given: np.ndarray | None = None
+    ) -> HeadSearch:
+        spec = self.spec
+        margin = spec.margin if prune and spec.margin else math.inf
+        normalise = spec.objective == "local" and not spec.templates
+        search = Search(self.scorer, spec.beam if beam is None else beam, margin, merge, normalise)
+        return HeadSearch(search, self.slots, given)
+
+    def tree(self, bounds: np.ndarray, choices: Choices) -> np.ndarray:
+        """Each word's head, with lifted arcs lowered again."""
+        heads = choices.heads.copy()
+        lifted_words = self.is_lifted.take(choices.actions).nonzero()[0]
+        if len(lifted_words):
+            for index in set(bounds.searchsorted(lifted_words, "right").tolist()):
+                words = slice(bounds[index - 1], bounds[index])
+                tree = heads[words].tolist()
+                trees.restore(tree, [self.spec.actions[action][1] for action in choices.actions[words].tolist()])
+                heads[words] = tree
+        return heads

@@ -1,0 +1,1 @@
+"""Words, trees, chunks and results as plain data."""

@@ -1,0 +1,1 @@
+"""The trainable network, its objectives and its optimizers."""

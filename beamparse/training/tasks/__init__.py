@@ -1,0 +1,1 @@
+"""What each task teaches a network. A module has the name of its row in pipeline/tasks.py."""
