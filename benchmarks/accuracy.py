@@ -8,12 +8,12 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from common import BEAMPARSE, folders, heading, row, run
+from common import BEAMPARSE, PEER, folders, heading, row, run
 from udtools import udeval
 
 import beamparse
 from beamparse.formats.corpus import read_treebank
-from beamparse.pipeline import model_file
+from beamparse.pipeline import registry
 from beamparse.structures.example import Example
 
 options = folders(__doc__)
@@ -53,19 +53,12 @@ def hits(example: Example, sentence: beamparse.Sentence) -> list[bool]:
 
 
 heading("test set", *MEASURES)
-report(
-    "spaCy, EWT words",
-    ewt,
-    sys.executable,
-    options.peers / "peer.py",
-    "spacy",
-    options.peers / "spacy-ewt",
-    blanked(ewt),
-)
+report("spaCy, EWT words", ewt, *PEER, "spacy", options.peers, blanked(ewt))
 report("en, EWT words", ewt, BEAMPARSE, "parse", blanked(ewt))
 report("en, EWT words, greedy", ewt, BEAMPARSE, "parse", blanked(ewt), "--beam", 1)
+report("en, EWT words, beam 16", ewt, BEAMPARSE, "parse", blanked(ewt), "--beam", 16)
 report("en, EWT raw text", ewt, BEAMPARSE, "parse", raw_text(ewt))
-if "zh" in model_file.bundled():
+if "zh" in registry.bundled():
     run(sys.executable, Path(__file__).parent.parent / "bin" / "add_spacing.py", options.data / "zh_gsd", options.work)
     gsd = options.work / "test.conllu"
     report("zh, GSD words", gsd, BEAMPARSE, "parse", "-m", "zh", blanked(gsd))
@@ -78,6 +71,8 @@ bare = written("chunk-words.txt", "".join(line.partition(" ")[0] + "\n" for line
 for name, extra in (("en-chunk", []), ("en-chunk, greedy", ["--beam", "1"])):
     chunked = written("chunked.txt", run(BEAMPARSE, "chunk", bare, *extra).stdout)
     row(name, f"{json.loads(run(BEAMPARSE, 'evaluate', chunk_test, chunked, '--json').stdout)['F1']:.2f}")
+
+row("CRFsuite, with the file's tags", run(*PEER, "crfsuite", options.work, options.data).stdout.split()[0])
 
 nlp, examples = beamparse.load("en"), list(read_treebank(ewt))
 heading("en, EWT test", "")

@@ -4,11 +4,10 @@ These sentences have no gold trees, so LAS is against the teacher's model-labell
 That favours its student: the EWT rows show by how much.
 """
 
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
-from common import BEAMPARSE, bare_conllu, folders, heading, row, run
+from common import BEAMPARSE, PEER, bare_conllu, folders, heading, row, run
 
 from beamparse.distill import labelling, lessons
 from beamparse.distill.run import Stages
@@ -23,7 +22,7 @@ ewt = options.data / "en_ewt"
 training = Data(list(read_treebank(ewt / "train.conllu")))
 teacher = Stages(options.work / "en.work", training, "FacebookAI/roberta-base", teacher_epochs=5, seed=0).teacher()
 PARSERS: dict[str, list[object]] = {
-    "spaCy": [sys.executable, options.peers / "peer.py", "spacy", options.peers / "spacy-ewt"],
+    "spaCy": [*PEER, "spacy", options.peers],
     "no teacher": [BEAMPARSE, "parse", "-m", options.work / "en-gold.beamparse"],
     "en": [BEAMPARSE, "parse"],
 }

@@ -9,15 +9,25 @@ os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import gc
 import json
-import subprocess
-import sys
-from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import spacy
-from common import BEAMPARSE, bare_conllu, folders, heading, news_sentences, row, run, seconds
+from common import (
+    BEAMPARSE,
+    PEER,
+    bare_conllu,
+    command,
+    drain,
+    folders,
+    heading,
+    news_sentences,
+    paragraphs,
+    row,
+    run,
+    seconds,
+)
 from spacy.tokens import Doc
 from thinc.api import NumpyOps, set_current_ops
 
@@ -33,9 +43,7 @@ corpus, single, prose = (options.work / name for name in ("news.conllu", "one.co
 corpus.write_text(bare_conllu(sentences))
 twenties = [sentence for sentence in sentences if len(sentence) == 20][:200]
 single.write_text(bare_conllu(twenties[:1]))
-texts = [" ".join(" ".join(s) for s in sentences[i : i + 5]) for i in range(0, len(sentences), 5)]
-for before, after in [("`` ", '"'), (" ''", '"'), *((f" {end}", end) for end in (".", ",", "'s", "n't", "%", ";"))]:
-    texts = [text.replace(before, after) for text in texts]
+texts = paragraphs(sentences)
 prose.write_text("\n\n".join(texts))
 chunk_sentences = [example.forms for example in read_chunked(options.data / "conll2000" / "test.txt")]
 chunk_words = options.work / "words.txt"
@@ -51,10 +59,6 @@ long_ones = [[word for sentence in sentences[i : i + 600] for word in sentence][
 gc.freeze()
 
 
-def drain(results: Iterable[Any]) -> None:
-    deque(results, 0)
-
-
 def rate(count: int, work: Callable[[], Any], cores: int = 1) -> Callable[[], float]:
     def measure() -> float:
         os.sched_setaffinity(0, CORES[:cores])
@@ -66,21 +70,12 @@ def rate(count: int, work: Callable[[], Any], cores: int = 1) -> Callable[[], fl
     return measure
 
 
-def command(*arguments: object) -> Callable[[], Any]:
-    return partial(
-        subprocess.run, list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True
-    )
-
-
-def peer(name: str, model: str, file: object) -> list[object]:
-    return [sys.executable, options.peers / "peer.py", name, options.peers / model, file]
+def peer_speed(name: str, file: object, **env: str) -> float:
+    return float(run(*PEER, name, options.peers, file, env=env).stderr.split()[-1])
 
 
 def crfsuite() -> float:
-    files = [options.data / "conll2000" / f"{part}.txt" for part in ("train", "test")]
-    return float(
-        run(sys.executable, options.peers / "crf_chunker.py", *files, options.work / "crf.model").stdout.split()[1]
-    )
+    return float(run(*PEER, "crfsuite", options.work, options.data).stdout.split()[1])
 
 
 def with_instruction_set(name: str, some: list[list[str]]) -> float:
@@ -103,8 +98,8 @@ udpipe_sample.write_text(bare_conllu(sentences[:600]))
 fifth = len(texts) // 5
 # Each contestant: what it is measured against, and its measure, which is higher when faster.
 CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
-    "spaCy": ("", lambda: float(run(*peer("spacy", "spacy-ewt", corpus)).stderr.split()[-1])),
-    "UDPipe 1": ("spaCy", lambda: float(run(*peer("udpipe", "udpipe-ewt.udpipe", udpipe_sample)).stderr.split()[-1])),
+    "spaCy": ("", partial(peer_speed, "spacy", corpus)),
+    "UDPipe 1": ("spaCy", partial(peer_speed, "udpipe", udpipe_sample)),
     "`nlp.pipe`": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences)))),
     "`nlp.pipe`, reading every word's form, tag, head and label": (
         "spaCy",
@@ -141,7 +136,7 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
         "spaCy pipeline, raw text",
         rate(text_words // 5, lambda: drain(plugged.pipe(texts[:fifth]))),
     ),
-    "spaCy, runs on one sentence": ("", rate(1, command(*peer("spacy", "spacy-ewt", single)))),
+    "spaCy, runs on one sentence": ("", rate(1, command(*PEER, "spacy", options.peers, single))),
     "`beamparse parse`, runs on one sentence": (
         "spaCy, runs on one sentence",
         rate(1, command(BEAMPARSE, "parse", single)),

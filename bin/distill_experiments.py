@@ -24,6 +24,8 @@ from beamparse.structures.example import Example, passages, word_count
 from beamparse.training import settings
 from beamparse.training.data import Data
 from beamparse.training.learner import Learner
+from beamparse.training.plan import Plan
+from beamparse.training.schedule import for_distilling
 from beamparse.training.tasks.parser import Parsing
 from beamparse.training.trainer import Trainer
 from beamparse.training.vocabulary import Vectors
@@ -84,10 +86,11 @@ def train(
 ) -> dict[str, float]:
     """Two local epochs, scored greedily, unless the changes say otherwise."""
     gold = treebank("train")
-    chosen = settings.for_distilling("parser", word_count(gold), MILLION)
+    chosen = for_distilling(Parsing, word_count(gold), MILLION)
     chosen = replace(replace(chosen, local_epochs=2, global_epochs=0, beam=1), **changes)
     data = Data(gold, treebank("dev"), text, Vectors.read(WORK / "vectors.txt.gz") if vectors else None)
-    trainer = Trainer(Parsing(data, chosen, start), data)
+    task = Parsing(data, chosen, "deprel", start.spec.heads[0] if start else None)
+    trainer = Trainer(Plan([task], data, start), data)
     if learner:
         trainer.learner = learner(trainer)
     component, scores = trainer.run()

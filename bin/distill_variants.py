@@ -8,11 +8,12 @@ import torch
 
 from beamparse.distill import labelling, lessons
 from beamparse.distill.teacher import Teacher
-from beamparse.pipeline.spec import Spec
+from beamparse.pipeline.spec import HeadSpec, Spec
 from beamparse.structures import trees
 from beamparse.structures.example import Example, word_count
 from beamparse.training.lesson import Lesson
 from beamparse.training.neural import quantise
+from beamparse.training.neural.head import HeadNetwork
 from beamparse.training.neural.learner import NeuralLearner
 from beamparse.training.trainer import Trainer
 
@@ -29,7 +30,7 @@ class RoundingLearner(NeuralLearner):
 
     def backprop(self, lesson: Lesson, rows: np.ndarray, is_train: bool) -> float:
         exact = {name: array.copy() for name, array in self.network.parameters()}
-        self._set(quantise.as_floats(quantise.quantised(exact, self.inputs, {}), len(self.spec.actions)))
+        self._set(quantise.as_floats(quantise.quantised(exact, self.inputs, {}), self.spec.heads))
         loss = super().backprop(lesson, rows, is_train)
         self._set(exact)
         return loss
@@ -52,10 +53,11 @@ class SoftLearner(NeuralLearner):
             self._soften(scores[:, start:end], words, lesson.tags[words, column], shares[:, start:end])
         return loss
 
-    def action_loss(self, scores: np.ndarray, lesson: Lesson) -> float:
-        loss, words = super().action_loss(scores, lesson), np.flatnonzero(lesson.hints >= 0)
+    def action_loss(self, head: HeadNetwork, scores: np.ndarray, lesson: Lesson) -> float:
+        loss, words = super().action_loss(head, scores, lesson), np.flatnonzero(lesson.hints >= 0)
         for step in range(2):
-            self._soften(scores[step::2], words, lesson.gold[words, step], self.actions[lesson.hints[words], step])
+            best = lesson.actions[head.column][words, step]
+            self._soften(scores[step::2], words, best, self.actions[lesson.hints[words], step])
         return loss
 
     def _soften(self, gradient: np.ndarray, rows: np.ndarray, best: np.ndarray, shares: np.ndarray) -> None:
@@ -71,7 +73,7 @@ def teacher_shares(teacher: Teacher, examples: Sequence[Example], spec: Spec) ->
     starts = dict(zip(map(id, examples), np.cumsum([0, *(len(e.forms) for e in examples)]), strict=False))
     count = word_count(examples)
     tags = np.zeros((count, sum(map(len, spec.taggers.values()))), np.float16)
-    actions = np.zeros((2 * count, len(spec.actions)), np.float16)
+    actions = np.zeros((2 * count, len(spec.heads[0].actions)), np.float16)
     items = lessons.readable_passages(teacher.eval(), examples)
     for indices in lessons.batches(teacher, items, labelling.BATCH_PIECES):
         with lessons.fast_arithmetic():
@@ -89,7 +91,7 @@ def teacher_shares(teacher: Teacher, examples: Sequence[Example], spec: Spec) ->
                 tags[start : start + size] = tag_shares[row, own]
                 if steps := trees.derivation(example.heads):
                     views = child_view[row, own].float(), head_view[row, own].float()
-                    shares = _action_shares(teacher, spec, steps, arcs[row, own, own].softmax(-1), *views)
+                    shares = _action_shares(teacher, spec.heads[0], steps, arcs[row, own, own].softmax(-1), *views)
                     actions[2 * start : 2 * (start + size)] = shares
                 first += size
     return tags, actions.reshape(count, 2, -1)
@@ -110,7 +112,7 @@ def _choices(steps: list[int]) -> Iterator[tuple[int, int, int]]:
 
 
 def _action_shares(
-    teacher: Teacher, spec: Spec, steps: list[int], arcs: torch.Tensor, children: torch.Tensor, heads: torch.Tensor
+    teacher: Teacher, spec: HeadSpec, steps: list[int], arcs: torch.Tensor, children: torch.Tensor, heads: torch.Tensor
 ) -> np.ndarray:
     """An arc's share is that of its head and label. A right arc also needs s0 to have no child still to come."""
     shares = np.zeros((len(steps), len(spec.actions)), np.float32)

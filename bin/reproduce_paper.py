@@ -24,12 +24,15 @@ from beamparse.evaluation.trees import score_trees
 from beamparse.formats.corpus import read_chunked, read_treebank
 from beamparse.model import Model, load
 from beamparse.pipeline import model_file
-from beamparse.pipeline.analyser import Request
 from beamparse.pipeline.component import Component
+from beamparse.pipeline.request import Request
 from beamparse.structures.analysis import as_examples
 from beamparse.structures.batch import Batch
 from beamparse.structures.example import Example, column_values
 from beamparse.training.data import Data
+from beamparse.training.jackknife import with_tagger
+from beamparse.training.options import Options
+from beamparse.training.planning import plan_for
 from beamparse.training.run import Run
 from beamparse.training.vocabulary import Vectors
 
@@ -58,29 +61,31 @@ class Study:
     @cached_property
     def data(self) -> Data:
         """The data with jackknifed tags, and the tagger that all the study's models share."""
-        run = Run("paper", checkpoints=self.work / f"{self.name}-taggers", resume=True)
+        run = Run(Options(self.task, preset="paper", resume=True), self.work / f"{self.name}-taggers")
         data = Data(self.train, self.dev, vectors=self.vectors)
-        self.tagger["tagger"], data = run.with_tagger(run.task(self.task, data), data)
+        plan = plan_for(self.task, data, run.options, None)
+        self.tagger["tagger"], data = with_tagger(plan, data, run.options, None, run.fit)
         return data
 
-    def fit(self, run: Run, data: Data | None = None, start: Model | None = None) -> dict[str, Component]:
-        data = data or self.data
-        prepared = run.task(self.task, data)
-        prepared.start = start.components[self.task] if start else None
-        return {self.task: run.fit(prepared, data), **self.tagger}
+    def fit(self, data: Data | None = None, start: Model | None = None, **chosen: Any) -> dict[str, Component]:
+        data, options = data or self.data, Options(self.task, **chosen)
+        plan = plan_for(self.task, data, options, None)
+        # Only the weights carry over: the schedule stays the paper's, not that of fine-tuning.
+        plan.start = start.components[self.task] if start else None
+        return {self.task: Run(options).fit(plan, data), **self.tagger}
 
     def local(self) -> Model:
-        return self.model("local", partial(self.fit, Run("paper", "local")))
+        return self.model("local", partial(self.fit, preset="paper", objective="local"))
 
     def global_(self, beam: int) -> Model:
         """All widths start from the one local model."""
         changes = {"local_epochs": 0} | ({} if beam == 64 else {"global_epochs": SWEEP_EPOCHS})
         return self.model(
-            f"global{beam}", lambda: self.fit(Run("paper", beam=beam, changes=changes), start=self.local())
+            f"global{beam}", lambda: self.fit(start=self.local(), preset="paper", beam=beam, changes=changes)
         )
 
     def perceptron(self, objective: str) -> Model:
-        return self.model(f"perceptron-{objective}", partial(self.fit, Run(objective=objective, scorer="perceptron")))
+        return self.model(f"perceptron-{objective}", partial(self.fit, objective=objective, scorer="perceptron"))
 
     def measure(self, label: str, make: Callable[[], Model], gold: list[Example], beam: int | None = None) -> None:
         def measured() -> dict[str, float]:
@@ -88,7 +93,7 @@ class Study:
             # The chunk files' own tags are automatic. A parser's come from its tagger.
             tags = {"xpos": list(column_values(gold, "xpos"))} if self.task == "chunker" else None
             batch, started = Batch.of([example.forms for example in gold]), time.process_time()
-            analysis = model.analyser.best(batch, Request(beam, tags=tags))
+            analysis = model.annotate(batch, Request(beam, tags=tags)).analysis
             seconds, found = time.process_time() - started, as_examples(gold, analysis)
             if self.task == "chunker":
                 scores = {"F1": score_chunks(gold, found)["F1"]}
@@ -117,10 +122,10 @@ class Study:
 
     def on_all_the_data(self) -> None:
         data = replace(self.data, gold=self.train + self.dev, dev=())
-        local = partial(self.model, "whole-local", partial(self.fit, Run("paper", "local"), data))
-        run = Run("paper", changes={"local_epochs": 0})
+        local = partial(self.model, "whole-local", partial(self.fit, data, preset="paper", objective="local"))
+        chosen: dict[str, Any] = {"preset": "paper", "changes": {"local_epochs": 0}}
         self.measure("whole file/neural, local, greedy", local, self.test)
-        global_ = partial(self.model, "whole-global", lambda: self.fit(run, data, local()))
+        global_ = partial(self.model, "whole-global", lambda: self.fit(data, local(), **chosen))
         self.measure("whole file/neural, global, beam 64", global_, self.test)
 
 

@@ -1,6 +1,6 @@
 """Fuzz one reader or the model loader with atheris. Best run against the sanitizer build.
 
-python tests/fuzz.py trees|chunks|text|vectors|model CORPUS_FOLDER -max_total_time=600
+python tests/fuzz.py trees|chunks|text|records|vectors|model CORPUS_FOLDER -max_total_time=600
 """
 
 import json
@@ -14,38 +14,41 @@ import numpy as np
 import toy
 
 with atheris.instrument_imports(include=["beamparse"]):
-    from beamparse import BeamparseError, Model, scoring
+    from beamparse import BeamparseError, Model
     from beamparse.cli.options import read_options
     from beamparse.cli.parsing import Parsing
+    from beamparse.evaluation.chunks import score_chunks
+    from beamparse.evaluation.trees import score_trees
     from beamparse.formats import pictures
     from beamparse.formats.corpus import read_annotated
     from beamparse.formats.vectors import read_vectors
     from beamparse.pipeline import model_file
     from beamparse.structures import trees
 
-TINY = (Path(__file__).parent / "fixtures" / "format1.beamparse").read_bytes()
-MODEL, (HEADER, ARRAYS) = Model.from_bytes(TINY), model_file.unpack(TINY)
+TINY = (Path(__file__).parent / "fixtures" / "format2.beamparse").read_bytes()
+MODEL, (HEADER, ARRAYS, _) = Model.from_bytes(TINY), model_file.unpack(TINY)
 FOLDER = tempfile.TemporaryDirectory()
 FILE = Path(FOLDER.name, "input")
 OPTIONS = {
-    name: read_options(["parse", str(FILE), *arguments.split()])
+    name: read_options(["parse", str(FILE), "--output", "conllu", *arguments.split()])
     for name, arguments in {
-        "arcs": "--keep-arcs --confidence",
+        "arcs": "--input columns --keep-arcs --confidence",
         "nbest": "--nbest 2",
         "text": "--input text",
         "lines": "--input lines",
+        "records": "--input records --output jsonl",
     }.items()
 }
 
 
 def parsed(options):
-    return "".join(job() for job in Parsing(MODEL, OPTIONS[options]).jobs())
+    return "".join(text for job in Parsing(MODEL, OPTIONS[options], None).jobs() for text in job())
 
 
 def annotated():
     examples = list(read_annotated(FILE))
     if examples:
-        (scoring.score_chunks if "chunk" in examples[0].columns else scoring.score_trees)(examples, examples)
+        (score_chunks if "chunk" in examples[0].columns else score_trees)(examples, examples)
     for e in examples:
         if e.heads:
             tree = pictures.Tree(e.forms, e.forms, e.heads, e.columns["deprel"], [None] * len(e.forms))
@@ -91,6 +94,7 @@ TARGETS = {
     "trees": (columns, [toy.treebank(2, 3), "a\tNN\t0\tROOT\n", toy.rows("a", "b")]),
     "chunks": (annotated, ["-DOCSTART- O\n\n" + toy.chunk_file(2)]),
     "text": (text, ["The cat du dog.\n\nSee http://a.b/(c) 👩\u200d🔬 e\u0301\t10 000!"]),
+    "records": (lambda: parsed("records"), ['{"id": 1, "text": "The cat."}\n', 'id,text\na,"The ""cat"".\n"\n']),
     "vectors": (lambda: read_vectors(FILE, 100), ["2 2\na 1 2.5\nb c -1e3 0\n", "1 1\na \0\0\0\1\n"]),
     "model": (model, ["a\n" + json.dumps(HEADER)]),
 }

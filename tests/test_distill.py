@@ -7,6 +7,11 @@ from pathlib import Path
 import pytest
 import toy
 
+from beamparse.formats.corpus import read_annotated
+from beamparse.formats.labelled import as_model_labelled
+from beamparse.structures.example import Example
+from beamparse.training.data import Data
+
 transformers = pytest.importorskip("transformers")
 
 
@@ -22,6 +27,7 @@ def encoder(tmp_path_factory):
     return folder
 
 
+TEACHER_EPOCHS = 30
 TEXT = "".join(line[9:] + "\n\n" for line in toy.treebank(40, seed=9).split("\n") if line.startswith("# text"))
 
 
@@ -45,6 +51,21 @@ def test_a_pipeline_is_distilled_and_the_stages_are_kept(cli, data, encoder):
     assert "teacher" not in again.err
     assert Path("model").read_bytes() == made
     assert "other inputs" in cli(f"{command} --teacher-epochs 3").err
+
+
+@pytest.mark.parametrize(("file", "gold", "score"), [("conllu", toy.treebank, "LAS"), ("chunks", toy.chunk_file, "F1")])
+def test_the_teachers_labels_are_right(cli, data, encoder, monkeypatch, file, gold, score):
+    from beamparse.distill import labelling, lessons
+    from beamparse.distill.run import Stages
+
+    # The encoder starts from nothing, and has few sentences to learn from.
+    monkeypatch.setattr(lessons, "ENCODER_RATE", 0.002)
+    monkeypatch.setattr(lessons, "BATCH_PIECES", 100)
+    Path("gold").write_text(gold(40, seed=9))
+    stages = Stages(Path(), Data(list(read_annotated(data / f"train.{file}"))), str(encoder), TEACHER_EPOCHS, 0)
+    bare = [Example(example.forms, tokens=example.tokens) for example in read_annotated("gold")]
+    Path("found").write_text(as_model_labelled(labelling.label(stages.teacher(), bare, resplit=False)))
+    assert json.loads(cli("evaluate gold found --json").out)[score] > 85
 
 
 def test_a_chunker_is_distilled(cli, data, encoder):

@@ -73,6 +73,39 @@ def test_valid_input_gives_valid_output(cli, validate):
     assert cli("parse in --keep-arcs").out == treebank
 
 
+@pytest.mark.parametrize(
+    "prose",
+    ["I scored 0 points\n", "2019 was the year we sold 40 more small boats.\n", "#harbour is trending\n",
+     "# Notes\n\nWe left.\n", "1\tBuy some milk\n2\tCall the bank\n",
+     "1 was the year we sold 40 more small boats.\n", "Watch the B-movie\n", "{sic} he wrote\n"],
+)  # fmt: skip
+def test_prose_is_not_taken_for_columns(cli, prose):
+    found = cli("parse in", {"in": prose})
+    assert "".join(row[1] for row in toy.word_rows(found.out)) == "".join(prose.split())
+
+
+def test_columns_are_known_under_any_name(cli):
+    assert cli("parse in.txt", {"in.txt": A}) == cli("parse in.conllu", {"in.conllu": A})
+
+
+def test_an_old_confidence_goes_with_the_old_arc(cli):
+    given = "# probability = 0.5\n" + B.replace("\t_\t_\n", "\t1:dep\tConfidence=0.123|Note=x\n")
+    assert (
+        cli("parse in", {"in": given}).out == cli("parse new", {"new": B.replace("\t_\t_\n", "\t1:dep\tNote=x\n")}).out
+    )
+    assert "0.123" not in cli("parse in --confidence").out
+
+
+def test_formats_that_cannot_share_a_file_are_refused(cli):
+    assert "cannot share one output" in cli("parse a b", {"a": A, "b": "Dogs\tNNS\t0\tROOT\n"}).err
+    assert cli("parse a --output jsonl b").out.count("\n") == 2
+
+
+def test_labels_are_printed_without_control_characters(cli):
+    shown = cli("evaluate in in --by label", {"in": toy.tree(0, 1).replace("dep", "d\x1b[2J")}).out
+    assert "[2J" in shown and "\x1b" not in shown
+
+
 def test_penn2malt(cli):
     written = cli("parse in", {"in": "#\t#\t_\t_\n5\tCD\t_\t_\n\nDogs\tNNS\t0\tROOT\nrun\tVBP\t1\tX\n"}).out
     assert written.split("\n\n")[1] == "Dogs\tNNS\t2\tnsubj\nrun\tVBP\t0\troot"
@@ -90,15 +123,26 @@ def test_penn2malt(cli):
         ("parse in", A.replace("opened", ""), 3, "form is empty"),
         ("parse in", (A + B).encode("latin-1"), 2, "not UTF-8"),
         ("parse in", A.encode("utf-16-le"), 1, "UTF-"),
-        ("parse in", "I have 3 cats\n", 1, "--input"),
-        ("parse in", "I scored 0 points\n", 1, "--input"),
+        ("parse in --input columns", "I have 3 cats\n", 1, "--input"),
+        ("parse in", A.replace("\t_\n", "\n"), 1, "found 9"),
+        ("parse in", "Title\n\n" + A + B, 1, "found 1"),
+        ("parse in", "# sent_id = 1\nThe ferry\n", 2, "found 2"),
+        ("parse in", "1\tThe\n2\tferry\n", 1, "found 2"),
+        ("parse in", "The DT B-NP\nferry NN I-NP\n", 1, "CoNLL-2000"),
+        ("parse in", "-DOCSTART- -X- -X- O\n\nEU NNP B-NP B-ORG\n", 1, "CoNLL-2003"),
+        ("parse in", CHUNKS, 1, "words and tags"),
+        ("parse in", '{"text": "Hi."}\n', 1, "--input records"),
+        ("parse in", "# global.columns = ID FORM NE\n" + A, 1, "CoNLL-U Plus"),
+        ("parse in --confidence", "Dogs\tNNS\t0\tROOT\n", 1, "Penn2Malt has no place"),
+        ("chunk in", A, 1, "CoNLL-U"),
+        ("chunk in", "The old ferry will sail.\n", 1, "raw text"),
+        ("split in", A, 1, "split already"),
         ("parse in", A.replace("2\t", "2\t\t"), 2, "found 11"),
         ("parse in --beam 1024", A + toy.rows(*["a"] * 2000), 6, "narrower beam"),
         ("train parser --beam 1024 --train in", toy.tree(*range(2000)), 1, "too long"),
         ("train tagger --train in", toy.tree(0) + B, 3, "no UPOS"),
         ("chunk in", "The\tDT\tB-NP\nNew York\tI-NP\n", 2, "expected 3 columns"),
-        ("parse in.txt", A, 1, "--input"),
-        ("parse in", "x" * 1_100_000, 1, "limit of 1,000,000 characters"),
+        ("parse in --input lines", "x" * 1_100_000, 1, "limit of 1,000,000 characters"),
         ("parse in", toy.rows(*["a"] * 20_001), 20_001, "limit of 20,000 words"),
         ("parse in --input lines", "a\n" + "b " * 20_001, 2, "limit of 20,000 words"),
         ("parse in --keep-arcs", A + toy.tree(0, 3, 2), 7, "cycle"),
@@ -113,23 +157,20 @@ def test_penn2malt(cli):
     ids=lambda value: str(value)[:24],
 )
 def test_bad_input_is_named_and_the_output_kept(cli, command, content, line, cause):
-    name = "in.txt" if "in.txt" in command else "in"
-    status, _, message = cli(f"{command} -o out", {name: content, "out": "old"})
+    status, _, message = cli(f"{command} -o out", {"in": content, "out": "old"})
     assert status == 1
-    assert f"{name}, line {line}: " in message
+    assert f"in, line {line}: " in message
     assert cause in message
     assert Path("out").read_text() == "old"
-    assert {path.name for path in Path().iterdir()} == {name, "out"}
+    assert {path.name for path in Path().iterdir()} == {"in", "out"}
 
 
 @pytest.mark.parametrize(("suffix", "codec"), [("gz", gzip), ("xz", lzma)])
 def test_compressed_files(cli, suffix, codec):
     packed = codec.compress(b"We queued.\n")
     assert cli(f"parse in.txt.{suffix} -o out.{suffix}", {f"in.txt.{suffix}": packed}).status == 0
-    assert (
-        codec.decompress(Path(f"out.{suffix}").read_bytes()).decode()
-        == cli("parse in.txt", {"in.txt": "We queued.\n"}).out
-    )
+    written = codec.decompress(Path(f"out.{suffix}").read_bytes()).decode()
+    assert written == cli("parse in.txt", {"in.txt": "We queued.\n"}).out.replace("in.txt", f"in.txt.{suffix}")
     for broken in (packed[:-9], b"plain"):
         assert f"in.{suffix} cannot be read" in cli(f"parse in.{suffix}", {f"in.{suffix}": broken}).err
 
@@ -185,6 +226,7 @@ BINARY = b"2 3\n" + b"".join(
         ("glove.txt", VECTORS.encode()),
         ("fasttext.vec", ("3 3\n" + VECTORS.replace("\n", " \n")).encode()),
         ("windows.txt", ("\ufeff3 3\n" + VECTORS + "\n").replace("\n", "\r\n").encode()),
+        ("space.txt", (VECTORS + "  1 2 3\n\u00a0 1 2 3\n").encode()),
         ("packed.txt.gz", gzip.compress(VECTORS.encode())),
         ("word2vec.bin", BINARY),
         ("word2vec.bin.gz", gzip.compress(BINARY)),

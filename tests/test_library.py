@@ -1,12 +1,17 @@
+import copy
 import itertools
 import json
 import multiprocessing
 import pickle
 import subprocess
 import sys
+import tracemalloc
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toy
 from hypothesis import given
@@ -208,3 +213,65 @@ def test_results_before_a_bad_item_are_given(en, threads):
     assert [next(results).text, next(results).text] == ["a", "b"]
     with pytest.raises(TypeError, match="index 2"):
         next(results)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_results_before_a_failing_source_are_given(en, threads):
+    def source():
+        yield from ["We left."] * 2000
+        raise OSError("the source died")
+
+    docs = []
+    with pytest.raises(OSError, match="died"):
+        for doc in en.pipe(source(), threads=threads):
+            docs.append(doc)
+    assert len(docs) == 2000
+
+
+def test_a_result_holds_only_its_own_document(en):
+    docs = list(en.pipe(f"Private note {number}." for number in range(100)))
+    for kept in (docs[5], docs[5][0], docs[5][0][2]):
+        data = pickle.dumps(kept)
+        assert len(data) < 3000 and b"77" not in data
+        assert pickle.loads(data) == copy.deepcopy(kept) == kept
+    tracemalloc.start()
+    words = [doc[0][0] for doc in islice(en.pipe(["A short note."] * 5000), 0, None, 200)]
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 30_000 * len(words)
+
+
+def test_a_reused_container_gives_each_of_its_states(en):
+    def states(container):
+        for word in ("Dogs", "Cats"):
+            container[0] = word
+            yield container
+
+    for container in (deque(["", "run"]), np.array(["....", "run"]), ["", "run"]):
+        assert [sentence.text for sentence in en.pipe(states(container))] == ["Dogs run", "Cats run"]
+
+
+def test_words_of_different_sentences_differ(en):
+    one, other = en("Dogs bark. Cats sleep.")
+    assert one[2] != other[2] and one[2] == one[-1]
+
+
+def test_a_beam_is_any_whole_number_from_1(en):
+    assert en("Dogs bark.", beam=np.int64(4)) == en("Dogs bark.", beam=4)
+    with pytest.raises(ValueError, match="beam must be") as raised:
+        en.pipe(["Dogs bark."], beam=0)
+    assert not hasattr(raised.value, "__notes__")
+
+
+def test_contexts(en):
+    pairs = [("The ferry sailed.", "id-1"), ("", None)]
+    assert [(len(doc), context) for doc, context in en.pipe(pairs, as_tuples=True)] == [(1, "id-1"), (0, None)]
+    with pytest.raises(TypeError, match="as_tuples"):
+        list(en.pipe(pairs))
+    assert next(en.pipe([("Dogs", "bark")])).text == "Dogs bark"
+
+
+def test_the_smallest_install_parses():
+    blocked = "import sys; sys.modules.update(dict.fromkeys(['thinc', 'tqdm', 'pyarrow', 'spacy']))"
+    command = [sys.executable, "-P", "-c", f"{blocked}; from beamparse.cli.main import main; main()", "parse"]
+    assert "\tnsubj\t" in subprocess.run(command, input="We left.", text=True, capture_output=True).stdout

@@ -17,7 +17,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 FORMAT_1 = (FIXTURES / "format1.beamparse").read_bytes()
 FORMAT_2 = (FIXTURES / "format2.beamparse").read_bytes()
 MODELS = [model_file.unpack(content) for content in (FORMAT_1, FORMAT_2)]
-HEADER, ARRAYS = MODELS[-1]
+HEADER, ARRAYS, _ = MODELS[-1]
 
 
 @pytest.mark.parametrize("name", ["format1", "format2"])
@@ -70,9 +70,12 @@ def test_a_newer_format_says_so(monkeypatch):
         Model.from_bytes(newer)
 
 
-def runs_or_is_refused(header, arrays):
+def runs_or_is_refused(header, arrays, version=model_file.FORMAT):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(model_file, "FORMAT", version)
+        content = model_file.pack(header, arrays)
     try:
-        doc = Model.from_bytes(model_file.pack(header, arrays))("The cat helped du dog. Hm")
+        doc = Model.from_bytes(content)("The cat helped du dog. Hm")
     except ModelError:
         return
     doc.to_conllu()
@@ -82,7 +85,7 @@ def runs_or_is_refused(header, arrays):
 @settings(max_examples=400)
 @given(st.data())
 def test_a_forged_header_never_reaches_c(data):
-    header, arrays = data.draw(st.sampled_from(MODELS))
+    header, arrays, version = data.draw(st.sampled_from(MODELS))
     header = copy.deepcopy(header)
     holder, key = header, "components"
     while isinstance(holder[key], dict | list) and holder[key] and data.draw(st.integers(0, 6)):
@@ -91,7 +94,7 @@ def test_a_forged_header_never_reaches_c(data):
     holder[key] = data.draw(
         st.sampled_from([None, -1, 0, 7, 2**31, 2**70, 0.5, "", "s0", "left", "\ud800", [], [[]], {}, True])
     )
-    runs_or_is_refused(header, arrays)
+    runs_or_is_refused(header, arrays, version)
 
 
 @settings(max_examples=400)

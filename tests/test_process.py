@@ -29,6 +29,10 @@ def started(*arguments):
         ("parse", SENTENCE),
         ("parse --input text", "We queued.\n\n"),
         ("parse --input lines", "We queued\n"),
+        ("parse", "We queued.\n\n"),
+        ("parse --input sentences", "We queued\n"),
+        ("parse --input records --output jsonl", '{"text": "We queued."}\n'),
+        ("split", "We queued.\n\n"),
         ("chunk", "We\nqueued\n\n"),
     ],
 )
@@ -120,6 +124,19 @@ def test_threads_give_the_same_bytes(cli):
     one = cli("parse in --threads 1 --retag", {"in": toy.treebank(1500)})
     assert one.out.count("# sent_id") == 1500
     assert cli("parse in --threads 8 --retag") == one
+
+
+def test_a_long_job_shows_progress_on_a_terminal(tmp_path):
+    termios = pytest.importorskip("termios")
+    (tmp_path / "in").write_text(SENTENCE * 100)
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    program = "from beamparse.cli import inputs, main; inputs.PROGRESS_DELAY_SECONDS = 0; main.main()"
+    subprocess.run(
+        [sys.executable, "-c", program, "parse", "in", "-o", "out"], cwd=tmp_path, stderr=terminal, check=True
+    )
+    assert select.select([screen], [], [], PATIENCE)[0]
+    assert b"%|" in os.read(screen, 9999)
 
 
 def test_exit_statuses(cli):

@@ -12,6 +12,7 @@ from beamparse.formats.corpus import read_treebank
 from beamparse.structures.example import Example, Token
 from beamparse.text.usage import Usage
 from beamparse.training.data import Data
+from beamparse.training.options import Options
 from beamparse.training.run import Run
 from beamparse.training.word_usage import word_usages
 
@@ -73,8 +74,7 @@ def test_model_labelled_text_teaches_sentence_ends_but_not_words(data):
     guessed = [
         replace(example("The", f"{noun},", "the", "dog", "etc"), model_labelled=True) for noun in toy.NOUNS
     ] * 200
-    run, both = Run(), Data(gold, model_labelled=guessed)
-    nlp = beamparse.Model(run.components("segmenter", both), {})
+    nlp = Run(Options("segmenter")).model(Data(gold, model_labelled=guessed))
     assert [s.column("form") for s in nlp("The cat, the dog etc The boat, the dog etc")] == [
         ["The", noun, ",", "the", "dog", "etc"] for noun in ("cat", "boat")
     ]

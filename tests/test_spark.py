@@ -26,3 +26,9 @@ def test_a_bad_row_gets_an_error_and_the_rest_are_parsed(en, toy_model, monkeypa
             assert [(len(row.sentences), bool(row.error)) for row in rows[1:]] == [(0, True), (0, False), (0, True)]
         with pytest.raises(ValueError, match="no text column 'n'"):
             spark.parse(frame, "n")
+        odd = frame.select("n", "n", "text").toDF("n", "n", "body.text")
+        parsed = spark.parse(odd, "body.text", output="Out.put")
+        assert parsed.columns == ["n", "n", "body.text", "Out.put"]
+        assert len(parsed.select("`Out.put`").first()[0].sentences) == 2
+        with pytest.raises(ValueError, match="already has a column"):
+            spark.parse(frame.toDF("Parse", "text"))

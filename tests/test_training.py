@@ -1,4 +1,5 @@
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import toy
 
 import beamparse
+from beamparse.formats.corpus import read_treebank
 from beamparse.network._attributes import Attributes
 from beamparse.structures.batch import Batch
 from beamparse.training import trainer
@@ -160,15 +162,36 @@ def test_a_chunker_started_from_a_parser_knows_words_that_its_own_data_lacks(dat
     assert [chunk[:3] for chunk in found] == [("NP", 0, 3), ("VP", 3, 4), ("NP", 4, 6)]
 
 
-def test_vectors_teach_words_that_training_lacks(cli, data):
-    lines = [f"{noun}{s} 1 0" for noun in [*toy.NOUNS, "zebra"] for s in ("", "s")] + [
-        f"{verb}ed 0 1" for verb in toy.VERBS
-    ]
-    rows = []
-    for option in ("", "--vectors v"):
-        assert (
-            cli(f"train tagger --train {data}/dev.conllu --epochs 1 -o model {option}", {"v": "\n".join(lines)}).status
-            == 0
-        )
-        rows.append(len(beamparse.load("model").components["tagger"].arrays["keys"]))
-    assert rows[1] >= rows[0] + 2
+def test_vectors_teach_words_that_training_lacks(tmp_path):
+    """Nothing but its vector tells a word's tag."""
+    chance = random.Random(0)
+    words = list({f"same{''.join(chance.choices('abcdefgh', k=5))}ending": None for _ in range(500)})
+    tags = {word: chance.choice(["NOUN", "VERB"]) for word in words}
+    (tmp_path / "in").write_text(
+        "".join(f"1\t{word}\t_\t{tags[word]}" + "\t_" * 6 + "\n\n" for word in words[:400] * 3)
+    )
+    vectors = {word: [chance.gauss(1 if tags[word] == "NOUN" else -1, 0.3) for _ in range(32)] for word in words}
+    (tmp_path / "v").write_text("".join(f"{word} {' '.join(map(str, vectors[word]))}\n" for word in words))
+    shares = []
+    for file in (None, tmp_path / "v"):
+        nlp = beamparse.train("tagger", tmp_path / "in", vectors=file, epochs=3)
+        shares.append(np.mean([nlp.parse([word])[0].upos == tags[word] for word in words[400:]]))
+    assert shares[0] < 0.7 and shares[1] > 0.95
+
+
+def test_confidence_is_fitted_to_the_dev_set(data, tmp_path):
+    """Here a third of the objects have a label that no model could foresee."""
+    (tmp_path / "dev").write_text(toy.treebank(100, seed=2) + toy.treebank(50, seed=3, object_label="other"))
+    means = []
+    for dev in (data / "dev.conllu", tmp_path / "dev"):
+        nlp = beamparse.train("parser", data / "train.conllu", dev, epochs=3)
+        gold = list(read_treebank(dev))
+        found = list(nlp.pipe((example.forms for example in gold), confidence=True))
+        right = [
+            (word.head, word.deprel) == arc
+            for sentence, example in zip(found, gold, strict=True)
+            for word, arc in zip(sentence, zip(example.heads, example.columns["deprel"], strict=True), strict=True)
+        ]
+        means.append(np.mean([word.confidence for sentence in found for word in sentence]))
+        assert means[-1] == pytest.approx(np.mean(right), abs=0.015)
+    assert means[0] > means[1] + 0.02

@@ -87,7 +87,8 @@ def read_text(
             line, has_begun = line + text.count("\n"), has_begun or bool(text)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
-            line += len(re.findall(r"\r\n?|\n", error.object[: error.start].decode(error.encoding, "replace")))
+            sound = error.object[: error.start].decode(error.encoding, "replace").partition("\0")[0]
+            line += len(re.findall(r"\r\n?|\n", sound))
         raise InputError(source_name(path), line, f"the text is not {name}: {advice}") from None
 
 

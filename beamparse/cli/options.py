@@ -93,7 +93,8 @@ def read_options(arguments: list[str]) -> argparse.Namespace:
 
     parse = command(
         "parse", "parsing", "Tag and parse raw text, records or CoNLL files.",
-        "notes.txt -o notes.conllu", "reviews.csv --field body -o words.parquet", "corpus.conllu.gz --retag", "--input lines --nbest 5 sentences.txt",
+        "notes.txt -o notes.conllu", "reviews.csv --field body -o words.parquet",
+        "corpus.conllu.gz --retag", "--input lines --nbest 5 sentences.txt",
     )  # fmt: skip
     _add_analysis_options(parse, "en")
     add = parse.add_argument

@@ -24,10 +24,11 @@ def _arguments(options: Namespace) -> dict[str, Any]:
 def train(options: Namespace) -> None:
     from ..training import run
 
-    spans = {column: files for column, *files in options.spans or ()}
-    if len(spans) < len(options.spans or ()):
+    arguments = _arguments(options)
+    arguments["spans"] = {column: files for column, *files in options.spans or ()}
+    if len(arguments["spans"]) < len(options.spans or ()):
         raise BeamparseError("each --spans needs a column of its own")
-    run.train(**_arguments(options) | {"spans": spans})
+    run.train(**arguments)
 
 
 def distill(options: Namespace) -> None:

@@ -90,7 +90,8 @@ class Lines:
                 yield line
 
     def _runs(self) -> Iterator[list[str]]:
-        held, size = [], 0
+        held: list[str] = []
+        size = 0
         for piece in self.pieces:
             end = max(piece.rfind("\n"), piece.rfind("\r")) + 1
             if end:

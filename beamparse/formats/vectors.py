@@ -66,6 +66,9 @@ def _text_rows(path: PathLike) -> Iterator[tuple[str, np.ndarray]]:
     number = 1
     for number, line in chain(opening, lines):
         fields = SEPARATOR.split(line.strip(" \t"))
+        # Some files have a vector for the space itself.
+        if len(fields) == width and line.startswith((" ", "\t")):
+            fields.insert(0, " ")
         try:
             if not 0 < width < len(fields) or (
                 len(fields) > width + 1 and re.fullmatch(r"[-+]?\d*\.?\d+(e[-+]?\d+)?", fields[-width - 1])

@@ -47,7 +47,8 @@ class Component:
     def lemmas(self, batch: Batch, columns: dict[str, Column], guesses: np.ndarray, tree: Choices | None) -> Column:
         assert self.lemmatizer
         zeros = np.zeros(len(guesses), np.int32)
-        upos, xpos, feats = (columns[name].ids if name in columns else zeros for name in ("upos", "xpos", "feats"))
+        labels = {name: column.ids for name, column in columns.items() if column.ids is not None}
+        upos, xpos, feats = (labels.get(name, zeros) for name in ("upos", "xpos", "feats"))
         heads, actions = tree or (zeros, zeros)
         words = Surroundings(batch.words, batch.bounds, upos, xpos, feats, heads, actions, self.label_codes)
         return Column(self.lemmatizer(words, guesses))

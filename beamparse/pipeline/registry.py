@@ -1,16 +1,16 @@
 """Find a model by its name or its path."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
-from .. import models
 from ..base.errors import ModelError
 
 SUFFIX = ".beamparse"
 
 
 def bundled() -> dict[str, Path]:
-    folder = Path(next(iter(models.__path__)))
+    folder = Path(next(iter(import_module("beamparse.models").__path__)))
     return {path.stem: path for path in sorted(folder.glob(f"*{SUFFIX}"))}
 
 

@@ -104,7 +104,9 @@ class Spec:
 
     @staticmethod
     def from_json(fields: dict[str, Any]) -> "Spec":
-        return Spec(**fields | {"heads": [HeadSpec(**head) for head in fields["heads"]]})
+        spec = Spec(**fields)
+        spec.heads = [HeadSpec(**head) for head in fields["heads"]]
+        return spec
 
     @property
     def name(self) -> str:
