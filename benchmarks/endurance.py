@@ -1,5 +1,6 @@
 """Memory over long jobs, refusals under a memory cap, and kills at random moments. Needs Linux."""
 
+import json
 import random
 import resource
 import subprocess
@@ -44,7 +45,14 @@ row(
     "raw text without a line break (19 million words, 100 MB)",
     *(parse(repeated("big.txt", lines.replace("\n", " "), n)) for n in (1, 19)),
 )
-for name in ("big.conllu", "big.txt"):
+records = "".join(json.dumps({"text": " ".join(sentence)}) + "\n" for sentence in sentences)
+for suffix, name in (("jsonl", "JSON Lines"), ("parquet", "Parquet")):
+    peaks = (
+        peak(BEAMPARSE, "parse", repeated("big.jsonl", records, n), "-o", options.work / f"out.{suffix}")
+        for n in (1, 10)
+    )
+    row(f"records to {name}", *peaks)
+for name in ("big.conllu", "big.txt", "big.jsonl", "out.jsonl", "out.parquet"):
     (options.work / name).unlink()
 
 heading("under a 1 GB cap", "exit status", "seconds", "message")
@@ -57,7 +65,7 @@ for name, content, arguments in (
     (options.work / "limit").write_text(content)
     started = time.perf_counter()
     done = subprocess.run(
-        [BEAMPARSE, "parse", "limit", *arguments], cwd=options.work, capture_output=True, text=True,
+        [BEAMPARSE, "parse", "--input", "columns", "limit", *arguments], cwd=options.work, capture_output=True, text=True,
         preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (1 << 30, 1 << 30)),
     )  # fmt: skip
     row(name, done.returncode, f"{time.perf_counter() - started:.1f}", done.stderr.strip())

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-OPTIONAL = ("pandas", "datasets", "pyspark")
+OPTIONAL = ("datasets", "pyspark")
 
 
 def examples():

@@ -5,7 +5,9 @@ from libc.stdint cimport uint64_t
 from murmurhash.mrmr cimport hash64
 
 from ..base._strings cimport Span, mix
-from ..base._unicode cimport CASED, CASELESS, DIGIT, NORMALISED_ROOM, character, compose, is_apostrophe, normalise, to_lower
+from ..base._unicode cimport (
+    CASED, CASELESS, DIGIT, NORMALISED_ROOM, character, compose, is_apostrophe, normalise, to_lower
+)
 from ..base._buffer cimport keep
 from ..kernels._dense cimport prefetch
 
