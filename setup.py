@@ -20,7 +20,7 @@ UNIX_FLAGS = [
     "-fno-wrapv",
 ]
 
-HEADERS = [header.as_posix() for header in Path("beamparse/kernels").glob("*.h")]
+HEADERS = [header.as_posix() for header in Path("beamparse/kernels").rglob("*.h")]
 
 extensions = [
     Extension(

@@ -6,7 +6,6 @@ from libc.math cimport INFINITY, expf, logf
 from libc.string cimport memcpy
 
 from ._state cimport NONE, start_state
-from .kernels._dense cimport kernels
 
 from .base import limits
 from .base.errors import ModelError, SearchLimitError
@@ -23,8 +22,8 @@ cdef int no_action() except -1 with gil:
     raise ModelError("the model's scores are not finite numbers")
 
 
-cdef void log_softmax(float* scores, int count) noexcept nogil:
-    cdef float best = kernels.largest(scores, count), total = 0
+cdef void log_softmax(float* scores, int count, float best) noexcept nogil:
+    cdef float total = 0
     cdef int i
     for i in range(count):
         if scores[i] > best - 16:
@@ -109,7 +108,7 @@ cdef class Search:
             row = scores + i * self.scorer.stride
             self.system.forbid(self.arena + self.beam[i], sentence, row)
             if self.normalise:
-                log_softmax(row, self.system.action_count)
+                log_softmax(row, self.system.action_count, self.scorer.steps.largest(row, self.system.action_count))
             if sentence.given:
                 self.system.penalise(self.arena, self.arena + self.beam[i], sentence, row)
         return scores
@@ -123,12 +122,12 @@ cdef class Search:
         cdef float top, threshold
         for i in range(self.beam_size):
             row, base = scores + i * self.scorer.stride, self.arena[self.beam[i]].score
-            top = kernels.largest(row, actions)
+            top = self.scorer.steps.largest(row, actions)
             if base + top < floor:
                 continue
             floor = max(floor, base + top - (self.margin if most > 1 else 0))
             threshold = max(min(<float>max(floor - base, -FLT_MAX), top), -FLT_MAX)
-            for j in range(kernels.at_least(row, actions, threshold, passing)):
+            for j in range(self.scorer.steps.at_least(row, actions, threshold, passing)):
                 action = passing[j]
                 score = base + row[action]
                 if count == most and not score > best[most - 1].score:

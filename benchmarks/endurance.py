@@ -65,8 +65,8 @@ for name, content, arguments in (
     (options.work / "limit").write_text(content)
     started = time.perf_counter()
     done = subprocess.run(
-        [BEAMPARSE, "parse", "--input", "columns", "limit", *arguments], cwd=options.work, capture_output=True, text=True,
-        preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+        [BEAMPARSE, "parse", "--input", "columns", "limit", *arguments], cwd=options.work, capture_output=True,
+        text=True, preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (1 << 30, 1 << 30)),
     )  # fmt: skip
     row(name, done.returncode, f"{time.perf_counter() - started:.1f}", done.stderr.strip())
 

@@ -62,7 +62,8 @@ def validate(tmp_path):
     def run(conllu):
         path = tmp_path / "validate.conllu"
         path.write_bytes(conllu.encode())
-        done = subprocess.run(["udvalidate", "--lang", "en", "--level", "2", path], capture_output=True, text=True)
+        command = [sys.executable, "-m", "udtools.cli", "--lang", "en", "--level", "2", path]
+        done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
     return run

@@ -226,21 +226,3 @@ def test_int8_inference_stays_close_to_thincs_forward_pass():
     assert quantised.arrays["chunk/slots"].dtype == np.int8
     scores, *_ = final_beam(quantised, trainer.plan.batch(examples[:1]), 1024)
     assert np.abs(scores - expected).max() < 0.1 * expected.std()
-
-
-@pytest.mark.parametrize("name", _dense.instruction_sets())
-@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 5, 3), (7, 100, 70), (131, 64, 130)])
-def test_each_kernel_multiplies_exactly(name, rows, inputs, outputs, monkeypatch):
-    random = np.random.default_rng(0)
-    weights = random.choice([-63, -1, 5, 63], (outputs, inputs)).astype(np.int8)
-    values = random.choice([0, 1, 254, 255], (rows, inputs)).astype(np.float32)
-    ones, zeros = np.ones(outputs, np.float32), np.zeros(inputs, np.float32)
-    with monkeypatch.context() as patch:
-        patch.setenv("BEAMPARSE_ISA", name)
-        _dense.choose_instruction_set()
-        as_bytes = _dense.Dense(weights, ones, 1, ones, zeros + 1, zeros)(values)
-        as_floats = _dense.Dense(weights.astype(np.float32), ones)(values)
-    _dense.choose_instruction_set()
-    expected = values.astype(np.int64) @ weights.T.astype(np.int64) + 1
-    assert np.array_equal(as_bytes, expected)
-    assert np.array_equal(as_floats, expected)

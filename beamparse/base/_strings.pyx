@@ -39,7 +39,7 @@ cdef class Strings:
         cdef Py_ssize_t i, start = 0
         for i in range(view.shape[0]):
             view[i, 0] = start
-            view[i, 1] = start + len(items[i])
+            view[i, 1] = start + len(<str>items[i])
             start = view[i, 1] + 1
         strings.point_at(spans)
         return strings

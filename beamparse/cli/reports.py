@@ -96,7 +96,6 @@ def _heads(spec: Spec) -> Iterator[str]:
 
 
 def info(options: Namespace) -> None:
-    _dense.choose_instruction_set()
     lines = [f"beamparse {__version__}, instruction set {_dense.instruction_set()}"]
     lines.append(f"bundled models: {', '.join(registry.bundled())}")
     path = registry.locate(options.model or "en")

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..base.errors import InputError
 from ..structures.example import Example
@@ -81,6 +82,7 @@ class PlacedWords:
         return example.source, example.line
 
 
+@lru_cache(4096)
 def _universal(feats: str) -> str:
     return "|".join(sorted(pair for pair in feats.split("|") if pair.partition("=")[0] in UNIVERSAL_FEATURES))
 

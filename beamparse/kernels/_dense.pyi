@@ -2,12 +2,12 @@ import numpy as np
 
 def instruction_sets() -> list[str]: ...
 def instruction_set() -> str: ...
-def choose_instruction_set() -> None: ...
 
 class Dense:
     inputs: int
     outputs: int
     window: int
+    instruction_set: str
     def __init__(
         self,
         weights: np.ndarray,

@@ -13,30 +13,29 @@ from ..base.errors import BeamparseError
 
 
 cdef extern from "instruction_sets.h":
-    int supported_kernels(const Kernels** sets)
+    enum:
+        KERNEL_COUNT
+    const Kernels* ALL_KERNELS[KERNEL_COUNT]
 
-cdef const Kernels* supported[3]
-cdef int supported_count = supported_kernels(supported)
-kernels = supported[supported_count - 1]
+# Each one's place in the table, by name. Asking the processor is slow in a virtual machine, so it is done once.
+cdef dict SUPPORTED = {ALL_KERNELS[i].name.decode(): i for i in range(KERNEL_COUNT) if ALL_KERNELS[i].is_supported()}
 
 
 def instruction_sets():
     """The sets that this processor runs, slowest first."""
-    return [supported[i].name.decode() for i in range(supported_count)]
+    return list(SUPPORTED)
 
 
 def instruction_set():
-    return kernels.name.decode()
+    """The set that a model gets if it is loaded now."""
+    name = os.environ.get("BEAMPARSE_ISA") or max(SUPPORTED, key=SUPPORTED.get)
+    if name not in SUPPORTED:
+        raise BeamparseError(f"BEAMPARSE_ISA is {name!r}, but this processor runs only {', '.join(SUPPORTED)}")
+    return name
 
 
-def choose_instruction_set():
-    """Take the set that BEAMPARSE_ISA names, or else the fastest."""
-    global kernels
-    names = instruction_sets()
-    name = os.environ.get("BEAMPARSE_ISA") or names[supported_count - 1]
-    if name not in names:
-        raise BeamparseError(f"BEAMPARSE_ISA is {name!r}, but this processor runs only {', '.join(names)}")
-    kernels = supported[<int>names.index(name)]
+cdef const Kernels* chosen_kernels() except NULL:
+    return ALL_KERNELS[<int>SUPPORTED[instruction_set()]]
 
 
 def padded(array, *shape):
@@ -52,7 +51,7 @@ cdef class Dense:
         self.outputs, self.inputs, self.window = len(weights), weights.shape[1] // window, window
         if not weights.size or weights.shape[1] != self.inputs * window or bias.shape != (self.outputs,):
             raise ValueError("a layer's weights and bias do not fit")
-        self.owned = []
+        self.owned, self.kernels = [], chosen_kernels()
         cdef int columns = (self.outputs + COLUMN_BLOCK - 1) // COLUMN_BLOCK * COLUMN_BLOCK
         self.matrix.columns = columns
         self.matrix.depth = weights.shape[1]
@@ -60,13 +59,11 @@ cdef class Dense:
         if weights.dtype == np.int8:
             if (
                 scale.shape != bias.shape or {input_step.shape, input_zero.shape} != {(self.inputs,)}
-                or weights.min() < -63 or weights.max() > 63 or input_step.min() < 1e-20 or weights.shape[1] > 1 << 16
+                or weights.min() < -LARGEST_WEIGHT or weights.max() > LARGEST_WEIGHT
+                or input_step.min() < 1e-20 or weights.shape[1] > 1 << 16
             ):
                 raise ValueError("a layer's quantisation is out of range")
-            self.matrix.depth = (self.matrix.depth + 3) // 4 * 4
-            panels = padded(weights, columns, self.matrix.depth).reshape(columns // PANEL, PANEL, -1, 4)
-            self.matrix.bytes = <const int8_t*>keep(self.owned, panels.transpose(0, 2, 1, 3), np.int8)
-            self.matrix.shorts = <const int16_t*>keep(self.owned, panels, np.int16)
+            self.pack(weights)
             self.matrix.scale = <const float*>keep(self.owned, padded(scale, columns), np.float32)
             self.input_scale = <const float*>keep(self.owned, 1 / input_step, np.float32)
             self.input_zero = <const float*>keep(self.owned, input_zero + 0.5, np.float32)
@@ -75,6 +72,16 @@ cdef class Dense:
             by_input = padded(weights.T, self.matrix.depth, columns)
             self.matrix.floats = <const float*>keep(self.owned, by_input, np.float32)
         self.matrix.bias = <const float*>keep(self.owned, padded(bias, columns), np.float32)
+
+    cdef int pack(self, weights) except -1:
+        self.matrix.depth = (self.matrix.depth + DEPTH_BLOCK - 1) // DEPTH_BLOCK * DEPTH_BLOCK
+        cdef const int8_t[:, ::1] plain = padded(weights, self.matrix.columns, self.matrix.depth)
+        cdef Buffer packed = Buffer()
+        cdef size_t size = self.kernels.pack(&plain[0, 0], self.matrix.columns, self.matrix.depth, NULL)
+        self.kernels.pack(&plain[0, 0], self.matrix.columns, self.matrix.depth, packed.reserve(size))
+        self.owned.append(packed)
+        self.matrix.packed = packed.data
+        return 0
 
     cdef float* apply(self, const float* rows, int count, Buffer scratch, Buffer out) except NULL nogil:
         cdef float* result = <float*>out.reserve(sizeof(float) * count * self.matrix.columns)
@@ -86,10 +93,10 @@ cdef class Dense:
         cdef size_t width = self.inputs, margin = self.window // 2, total = count + 2 * margin, i
         cdef uint8_t* levels
         cdef float* floats
-        if self.matrix.bytes != NULL:
+        if self.matrix.packed != NULL:
             levels = <uint8_t*>scratch.reserve(total * width)
             for i in range(total):
-                kernels.quantise(
+                self.kernels.steps.quantise(
                     rows + (i - margin) * width if margin <= i < margin + count else self.zeros,
                     self.inputs, self.input_scale, self.input_zero, levels + i * width,
                 )
@@ -100,10 +107,15 @@ cdef class Dense:
         return floats
 
     cdef void multiply(self, const void* prepared, size_t first, int count, float* out) noexcept nogil:
-        if self.matrix.bytes != NULL:
-            kernels.multiply_bytes(&self.matrix, <uint8_t*>prepared + first * self.inputs, count, self.inputs, out)
+        cdef size_t start = first * self.inputs
+        if self.matrix.packed != NULL:
+            self.kernels.multiply_bytes(&self.matrix, <uint8_t*>prepared + start, count, self.inputs, out)
         else:
-            kernels.multiply_floats(&self.matrix, <float*>prepared + first * self.inputs, count, self.inputs, out)
+            self.kernels.steps.multiply_floats(&self.matrix, <float*>prepared + start, count, self.inputs, out)
+
+    @property
+    def instruction_set(self):
+        return self.kernels.name.decode()
 
     def __call__(self, const float[:, ::1] rows not None):
         if rows.shape[1] != self.inputs or rows.shape[0] == 0:

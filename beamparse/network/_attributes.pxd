@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 
 from ..base._strings cimport Strings
+from ._key_table cimport KeyTable
 
 # The parts of a segmenter's hints, which say what a unit's characters do not.
 cdef enum:
@@ -19,8 +20,7 @@ cdef class Attributes:
     cdef readonly int count, rows, key_format
     cdef bint lowers_headlines
     cdef const int32_t* chosen
-    cdef const uint32_t* slots
-    cdef uint32_t mask
+    cdef KeyTable table
     cdef list owned
 
     cdef void write_keys(self, Strings words, int start, int end, const int32_t* hints, uint32_t* out) noexcept nogil

@@ -180,21 +180,7 @@ cdef class Attributes:
             raise ValueError("the keys have an unknown format")
         self.owned, self.key_format, self.lowers_headlines = [], key_format, lowers_headlines
         self.chosen = <const int32_t*>keep(self.owned, [NAMES.index(name) for name in names], np.int32)
-        self.mask = (2 << int(keys.shape[0] * 1.25 + 1).bit_length() - 1) - 1
-        # Open addressing over (key, row) pairs; row 0 marks a free slot.
-        cdef uint32_t* slots = <uint32_t*>keep(self.owned, np.zeros(2 * (self.mask + 1), np.uint32), np.uint32)
-        cdef uint32_t slot
-        cdef size_t probes = 0
-        cdef Py_ssize_t i
-        for i in range(keys.shape[0]):
-            slot = keys[i] & self.mask
-            while slots[2 * slot + 1]:
-                slot = (slot + 1) & self.mask
-                probes += 1
-            if probes > 100 * <size_t>self.rows:
-                raise ValueError("the vocabulary's keys are not hashes")
-            slots[2 * slot], slots[2 * slot + 1] = keys[i], self.count + i
-        self.slots = slots
+        self.table = KeyTable(keys, self.count)
 
     cdef void write_keys(self, Strings words, int start, int end, const int32_t* hints, uint32_t* out) noexcept nogil:
         cdef uint64_t both[2][ATTRIBUTE_COUNT]
@@ -222,18 +208,14 @@ cdef class Attributes:
             previous = values[LOWER]
             for a in range(self.count):
                 out[a] = <uint32_t>mix(mix(1, self.chosen[a] + 2), values[self.chosen[a]])
-                prefetch(self.slots + 2 * (out[a] & self.mask))
+                prefetch(self.table.bucket_of(out[a]))
             out += self.count
 
     cdef void look_up(self, uint32_t* keys, int words) noexcept nogil:
-        cdef uint32_t slot
         cdef int _, a
         for _ in range(words):
             for a in range(self.count):
-                slot = keys[a] & self.mask
-                while self.slots[2 * slot] != keys[a] and self.slots[2 * slot + 1]:
-                    slot = (slot + 1) & self.mask
-                keys[a] = self.slots[2 * slot + 1] or a
+                keys[a] = self.table.find(keys[a]) or a
             keys += self.count
 
     def keys(self, Strings words not None, const int32_t[::1] bounds not None, const int32_t[::1] hints=None):

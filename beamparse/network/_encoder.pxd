@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int8_t, int32_t
 
 from ..base._buffer cimport Buffer
-from ..kernels._dense cimport Dense
+from ..kernels._dense cimport Dense, FloatSteps
 
 
 # Where an attribute's embedding is added into a word's vector.
@@ -20,6 +20,7 @@ cdef class Layer:
 @cython.final
 cdef class Encoder:
     cdef readonly int width, rows, attributes
+    cdef const FloatSteps* steps
     cdef object table
     cdef const int8_t* bytes
     cdef const float* floats

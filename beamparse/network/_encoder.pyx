@@ -4,7 +4,7 @@ cimport cython
 from libc.string cimport memset
 
 from ..base._buffer cimport keep
-from ..kernels._dense cimport kernels, prefetch
+from ..kernels._dense cimport chosen_kernels, prefetch
 
 import numpy as np
 
@@ -38,6 +38,7 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
     cdef size_t width = layer.dense.inputs, half = width // 2, stride = layer.dense.matrix.columns
     cdef const void* inputs = layer.dense.prepare(vectors, words, scratch)
     cdef float* memory = <float*>out.reserve(sizeof(float) * (min(words, BLOCK) + 1) * stride)
+    cdef const FloatSteps* steps = layer.dense.kernels.steps
     cdef float* gates = memory + stride
     cdef int block, start, i, count, blocks = (words + BLOCK - 1) // BLOCK
     memset(memory, 0, width * sizeof(float))
@@ -47,9 +48,9 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
         layer.dense.multiply(inputs, start, count, gates)
         for i in range(count):
             if layer.dense.window == 3:
-                kernels.add_positive(vectors + (start + i) * width, gates + i * stride, width)
+                steps.add_positive(vectors + (start + i) * width, gates + i * stride, width)
             else:
-                kernels.scan_step(vectors + (start + i) * width, memory, gates + i * stride, width, half)
+                steps.scan_step(vectors + (start + i) * width, memory, gates + i * stride, width, half)
     if layer.dense.window == 3:
         return 0
     for block in range(blocks - 1, -1, -1):
@@ -59,7 +60,7 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
         if block < blocks - 1:
             layer.dense.multiply(inputs, start, count, gates)
         for i in range(count - 1, -1, -1):
-            kernels.scan_step(
+            steps.scan_step(
                 vectors + (start + i) * width + half, memory + half, gates + i * stride + half, width, width - half
             )
     return 0
@@ -68,7 +69,7 @@ cdef int add_context(Layer layer, float* vectors, int words, Buffer scratch, Buf
 @cython.final
 cdef class Encoder:
     def __init__(self, table, row_scale, places, layers):
-        self.owned = []
+        self.owned, self.steps = [], chosen_kernels().steps
         self.rows, self.row_width = table.shape
         self.attributes, self.width = len(places), max([offset + width for offset, width in places])
         cdef const int8_t[:, ::1] byte_view
@@ -113,7 +114,7 @@ cdef class Encoder:
                     for c in range(<size_t>self.places[a].width):
                         place[c] += self.floats[row * self.row_width + c]
                     continue
-                kernels.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[a].width)
+                self.steps.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[a].width)
                 if ahead < total:
                     row = rows[ahead]
                     prefetch(self.row_scale + row)

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from murmurhash.mrmr cimport hash64
 
 from ..base._strings cimport Strings, mix
-from ._attributes cimport Attributes
+from ._key_table cimport KeyTable
 
 # How a lemma is cased. AS_NAME only adds a first capital, and UNGROUPED drops the commas of a number.
 cdef enum:
@@ -41,7 +41,7 @@ cdef struct Text:
 @cython.final
 cdef class Lexicon:
     cdef Strings affixes
-    cdef Attributes table
+    cdef KeyTable table
     cdef const int32_t* casings
     cdef const int32_t* entries
     cdef int rule_count, most_added

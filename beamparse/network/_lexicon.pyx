@@ -87,12 +87,12 @@ cdef class Lexicon:
         self.most_added = max([len(rule[1 + NEW_START]) + len(rule[1 + NEW_END]) for rule in rules])
         self.casings = <const int32_t*>keep(self.owned, [CASINGS.index(rule[0]) for rule in rules], np.int32)
         self.entries = <const int32_t*>keep(self.owned, entries, np.int32)
-        self.table = Attributes(["form"], keys)
+        self.table = KeyTable(np.ascontiguousarray(keys, np.uint32), 1)
         self.has_untagged = self.entry(entry_key(UNTAGGED, 0, ANY_TAG, 0)) != NO_RULE
 
     cdef int entry(self, uint32_t key) noexcept nogil:
-        self.table.look_up(&key, 1)
-        return self.entries[key - 1] if key else NO_RULE
+        cdef uint32_t number = self.table.find(key)
+        return self.entries[number - 1] if number else NO_RULE
 
     cdef int find(self, int kind, uint64_t text, int tag, uint64_t number) noexcept nogil:
         cdef int rule = self.entry(entry_key(kind, text, tag, number))

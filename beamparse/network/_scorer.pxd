@@ -1,11 +1,13 @@
 from libc.stdint cimport int32_t
 
 from ..base._buffer cimport Buffer
+from ..kernels._dense cimport FloatSteps
 from .._state cimport Sentence, TransitionSystem
 
 
 cdef class Scorer:
     cdef readonly TransitionSystem system
+    cdef const FloatSteps* steps
     cdef int stride
     cdef readonly int slot_width  # floats that it reads from each word of `Sentence.slots`
     cdef readonly int attributes  # values that it reads from each word of `Sentence.rows`

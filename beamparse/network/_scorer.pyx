@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from .._state cimport MOST_ATOMS, NONE
 from ..base._strings cimport mix
-from ..kernels._dense cimport Dense, kernels, prefetch
+from ..kernels._dense cimport Dense, chosen_kernels, prefetch
 from ..base._buffer cimport keep
 from ._slot_pool cimport SlotPool
 
@@ -18,6 +18,9 @@ cdef enum:
 
 
 cdef class Scorer:
+    def __cinit__(self):
+        self.steps = chosen_kernels().steps
+
     cdef float* score(
         self, const Sentence* sentence, const int32_t* features, int count, Buffer hidden, Buffer scratch, Buffer out
     ) except NULL nogil:
@@ -68,13 +71,13 @@ cdef class NeuralScorer(Scorer):
                     rows[f] = sentence.slots + (places[word] if places else word) * sentence.slot_stride + f * width
             for f in range(slots, total):
                 rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
-            kernels.hidden(rows, total, width, activations + i * width)
+            self.steps.hidden(rows, total, width, activations + i * width)
             features += total
         cdef float* scores = self.output.apply(activations, count, scratch, out)
         cdef int actions = self.system.action_count
         # A second set of outputs corrects the rounding of the first.
         for i in range(count if self.output.outputs > actions else 0):
-            kernels.add(scores + i * self.stride, scores + i * self.stride + actions, actions)
+            self.steps.add(scores + i * self.stride, scores + i * self.stride + actions, actions)
         return scores
 
 
@@ -130,7 +133,7 @@ cdef class Perceptron(Scorer):
             self.locate(sentence.rows, features + i * self.system.feature_count, starts)
             row = scores + i * stride
             for t in range(self.templates):
-                kernels.add(row, &self.weights[starts[t]], stride)
+                self.steps.add(row, &self.weights[starts[t]], stride)
         return scores
 
     def stretches(self, const int32_t[:, ::1] rows not None, const int32_t[:, ::1] features not None):

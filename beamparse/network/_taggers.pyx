@@ -3,7 +3,7 @@
 cimport cython
 
 from ..base._buffer cimport keep
-from ..kernels._dense cimport kernels
+from ..kernels._dense cimport FloatSteps
 
 import numpy as np
 
@@ -24,6 +24,7 @@ cdef class Taggers:
     cdef int tag(
         self, const float* vectors, int words, Buffer scratch, Buffer scores, int32_t* out, size_t stride
     ) except -1 nogil:
+        cdef const FloatSteps* steps = self.layer.kernels.steps
         cdef const float* row
         cdef int i, tagger, size, block, start, count, found
         cdef int32_t* places
@@ -36,7 +37,7 @@ cdef class Taggers:
                 row = <const float*>scores.data + i * self.layer.matrix.columns
                 for tagger in range(self.count):
                     size = self.sizes[tagger]
-                    found = kernels.at_least(row, size, kernels.largest(row, size), places)
+                    found = steps.at_least(row, size, steps.largest(row, size), places)
                     out[tagger * stride + start + i] = places[0] if found else 0
                     row += size
         return 0

@@ -36,19 +36,36 @@ cdef struct Deficits:
 @cython.final
 cdef class HeadSearch:
     """One head's part in one call. `slots` turns a word's vector into its shares of the head's hidden layer."""
-    cdef Search search
+    cdef Search search, rivals
     cdef Dense slots
     cdef SlotPool pool
     cdef const int32_t[:, ::1] given
     cdef int32_t[:, ::1] choices
+    cdef double[:, ::1] deficits
     cdef HeadSearch following
 
-    def __init__(self, Search search not None, Dense slots, const int32_t[:, ::1] given=None):
+    def __init__(self, Search search not None, Dense slots, const int32_t[:, ::1] given=None, Search rivals=None):
+        """`rivals` is a wider search, which looks for the rivals of each choice."""
         if search.scorer.slot_width != (0 if slots is None else slots.outputs) or (
             slots is not None and slots.window != 1
         ):
             raise ValueError("the slots do not fit the scorer")
-        self.search, self.slots, self.given = search, slots, given
+        if rivals is not None and rivals.scorer is not search.scorer:
+            raise ValueError("the two searches have different scorers")
+        self.search, self.slots, self.given, self.rivals = search, slots, given, rivals
+
+    @property
+    def leads(self):
+        """For each word, how far the best hypothesis that agrees with its choice leads the best that does not."""
+        rival, own = np.asarray(self.deficits).T
+        return rival - own
+
+    cdef int judge(self, const Sentence* sentence, int start, Buffer scratch) except -1 nogil:
+        self.rivals.run(sentence, NULL)
+        return compare(
+            self.rivals, &self.choices[<int>HEADS, start], &self.choices[<int>ACTIONS, start], scratch,
+            <Deficits*>&self.deficits[start, 0],
+        )
 
 
 @cython.final
@@ -92,6 +109,8 @@ cdef class Decoder:
             raise ValueError("the constraints do not fit the words")
         if head.slots is not None and self.words.count > GROUP_WORDS:
             head.pool = SlotPool(head.slots)
+        if head.rivals is not None:
+            head.deficits = np.full((self.words.count, 2), WIDEST_LEAD, np.float64)
         return 0
 
     cdef int encode_from(self, int first) except -1 nogil:
@@ -126,30 +145,41 @@ cdef class Decoder:
     cdef const float* vector_of(self, int word) noexcept nogil:
         return <float*>self.vectors.data + <size_t>(word - self.group_start) * self.encoder.width
 
-    cdef int search(self, HeadSearch head, int index) except -1 nogil:
-        cdef int start = self.bounds[index], length = self.bounds[index + 1] - start
+    cdef int describe(self, HeadSearch head, int index, Sentence* sentence) except -1 nogil:
+        """Fill in an encoded sentence as one head reads it."""
+        cdef int start = self.bounds[index], length = self.bounds[index + 1] - start, width = head.search.width
         cdef int32_t* rows = <int32_t*>self.rows.data + <size_t>(start - self.group_start) * self.attributes.count
-        cdef Sentence sentence = Sentence(length, NULL, NULL, rows, NULL, 0, NULL)
+        sentence[0] = Sentence(length, NULL, NULL, rows, NULL, 0, NULL)
         if self.first_hint:
             sentence.hints = self.first_hint + start
         if head.given is not None:
             sentence.given = <const Given*>&head.given[start, 0]
-        if head.slots is not None:
-            if length <= GROUP_WORDS:
-                sentence.slots = head.slots.apply(self.vector_of(start), length, self.scratch, self.outputs)
-            else:
-                head.pool.start(self.vector_of(start), length, head.search.width * head.search.system.slot_count)
-                sentence.slots, sentence.pool = <float*>head.pool.table.data, <void*>head.pool
-            sentence.slot_stride = head.slots.matrix.columns
-        return head.search.run(&sentence, NULL)
+        if head.slots is None:
+            return 0
+        sentence.slot_stride = head.slots.matrix.columns
+        if length <= GROUP_WORDS:
+            sentence.slots = head.slots.apply(self.vector_of(start), length, self.scratch, self.outputs)
+        else:
+            if head.rivals is not None:
+                width = max(width, head.rivals.width)
+            head.pool.start(self.vector_of(start), length, width * head.search.system.slot_count)
+            sentence.slots, sentence.pool = <float*>head.pool.table.data, <void*>head.pool
+        return 0
 
     cdef int search_all(self, HeadSearch head, int index) except -1 nogil:
         """Run a head and those that follow it, and note their best choices."""
         if head is None:
             return 0
         cdef int start = self.bounds[index]
-        self.search(head, index)
+        cdef Sentence sentence
+        self.describe(head, index, &sentence)
+        head.search.run(&sentence, NULL)
         head.search.read_path(head.search.beam[0], &head.choices[<int>HEADS, start], &head.choices[<int>ACTIONS, start])
+        if head.rivals is not None:
+            # A pool has moved on to the sentence's end.
+            if sentence.pool:
+                self.describe(head, index, &sentence)
+            head.judge(&sentence, start, self.scratch)
         return self.search_all(head.following, index)
 
     def best(self, list heads not None, Taggers taggers=None):
@@ -184,9 +214,11 @@ cdef class Decoder:
         if self.bounds.shape[0] != 2 or self.words.count == 0:
             raise ValueError("the batch must be one sentence")
         self.prepare(head)
+        cdef Sentence sentence
         with nogil:
             self.reach(0)
-            self.search(head, 0)
+            self.describe(head, 0, &sentence)
+            head.search.run(&sentence, NULL)
         cdef Search search = head.search
         choices = np.zeros((search.beam_size, CHOICE_ROWS, self.words.count), np.int32)
         cdef int32_t[:, :, ::1] view = choices
@@ -195,22 +227,19 @@ cdef class Decoder:
             search.read_path(search.beam[i], &view[i, <int>HEADS, 0], &view[i, <int>ACTIONS, 0])
         return np.array([search.arena[search.beam[i]].score for i in range(search.beam_size)]), choices
 
-    def leads(self, HeadSearch head, const int32_t[::1] heads not None, const int32_t[::1] actions not None):
-        """For each word, how far the best hypothesis that agrees with its choice leads the best that does not."""
-        if heads.shape[0] != self.words.count or actions.shape[0] != self.words.count:
-            raise ValueError("the choices do not fit the words")
+    def judge(self, HeadSearch head, int32_t[:, ::1] choices not None):
+        """Find the leads of other choices than the search's best."""
         self.prepare(head)
-        deficits = np.full((self.words.count, 2), WIDEST_LEAD, np.float64)
-        cdef double[:, ::1] view = deficits
-        cdef int index, start
+        if head.rivals is None or choices.shape[0] != CHOICE_ROWS or choices.shape[1] != self.words.count:
+            raise ValueError("the choices do not fit the words")
+        head.choices = choices
+        cdef Sentence sentence
+        cdef int index
         with nogil:
             for index in range(self.bounds.shape[0] - 1):
                 if self.reach(index):
-                    start = self.bounds[index]
-                    self.search(head, index)
-                    compare(head.search, &heads[start], &actions[start], self.scratch, <Deficits*>&view[start, 0])
-        rival, own = deficits.T
-        return rival - own
+                    self.describe(head, index, &sentence)
+                    head.judge(&sentence, self.bounds[index], self.scratch)
 
 
 cdef struct Standing:

@@ -71,7 +71,7 @@ class Analyser:
         found = []
         for choices, probability in sorted(distinct.values(), key=lambda pair: -pair[1])[:count]:
             analysis = replace(best, columns=dict(best.columns), spans=dict(best.spans))
-            run.record(analysis, {head: choices})
+            run.record_alternative(analysis, head, choices)
             found.append((analysis, min(probability, 1.0)))
         return found
 

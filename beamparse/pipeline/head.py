@@ -9,7 +9,7 @@ from .._beam import Search
 from ..base._strings import Strings
 from ..kernels._dense import Dense
 from ..network._scorer import NeuralScorer, Perceptron, Scorer
-from ..structures import trees
+from ..structures import chunks, trees
 from ..structures.batch import Arrays
 from ._decoder import HeadSearch
 from .spec import HeadSpec
@@ -46,13 +46,29 @@ class Head:
         self.is_lifted = np.array([trees.LIFT in label for _, label in spec.actions])
 
     def search(
-        self, beam: int | None = None, prune: bool = True, merge: bool = True, given: np.ndarray | None = None
-    ) -> HeadSearch:
-        spec = self.spec
-        margin = spec.margin if prune and spec.margin else math.inf
+        self, beam: int | None = None, prune: bool = True, merge: bool = True, given: np.ndarray | None = None,
+        with_rivals: bool = False,
+    ) -> HeadSearch:  # fmt: skip
+        spec, width = self.spec, self.spec.beam if beam is None else beam
         normalise = spec.objective == "local" and not spec.templates
-        search = Search(self.scorer, spec.beam if beam is None else beam, margin, merge, normalise)
-        return HeadSearch(search, self.slots, given)
+        search = Search(self.scorer, width, (prune and spec.margin) or math.inf, merge, normalise)
+        if not with_rivals:
+            return HeadSearch(search, self.slots, given)
+        # Penalties for breaking constraints would throw good hypotheses outside any margin.
+        margin = (given is None and spec.rival_margin) or math.inf
+        rivals = Search(self.scorer, max(width, spec.rival_beam), margin, True, normalise)
+        return HeadSearch(search, self.slots, given, rivals)
+
+    def leads(self, search: HeadSearch, choices: Choices) -> np.ndarray:
+        """How far each word's choice leads its best rival. All the words of a span take their least lead."""
+        leads = search.leads
+        if self.output is Output.SPANS:
+            for _, start, end, _ in chunks.from_actions(self.action_names.take(choices.actions)):
+                leads[start:end] = leads[start:end].min()
+        return leads
+
+    def confidence(self, search: HeadSearch, choices: Choices) -> np.ndarray:
+        return np.interp(self.leads(search, choices), *zip(*self.spec.calibration, strict=True))
 
     def tree(self, bounds: np.ndarray, choices: Choices) -> np.ndarray:
         """Each word's head, with lifted arcs lowered again."""

@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from ..base.errors import ModelError
-from ..kernels._dense import choose_instruction_set
+from ..kernels._dense import instruction_set
 from ..structures.batch import Arrays, part_of, prefixed
 from . import format1
 from .component import Component
@@ -67,7 +67,8 @@ def to_bytes(components: dict[str, Component], card: dict[str, Any]) -> bytes:
 
 def read(source: Path | bytes, assemble: Callable[[dict[str, Component], dict[str, Any]], Built]) -> Built:
     """`assemble` builds the model from its components and card, and may find faults too."""
-    choose_instruction_set()
+    # A wrong BEAMPARSE_ISA is no fault of the model's.
+    instruction_set()
     header, arrays, version = unpack(source)
     try:
         if version == 1:

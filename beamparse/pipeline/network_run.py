@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..structures import chunks
 from ..structures.analysis import Analysis, Spans
 from ..structures.batch import Batch, Column
 from ._decoder import HeadSearch
@@ -14,7 +13,7 @@ from .head import Choices, Head
 from .request import Request
 from .tasks import Output
 
-# Rivals, alternatives and constraints need more of the search space than the best analysis does.
+# Alternatives and constraints need more of the search space than the best analysis does.
 WIDE_BEAM = 32
 
 
@@ -29,16 +28,25 @@ class NetworkRun:
 
     def fill(self, analysis: Analysis, heads: list[Head], is_tagging: bool) -> None:
         taggers = self.component.taggers if is_tagging else None
-        found, self.tags = self.decoder.best([self._search(head) for head in heads], taggers)
+        searches = {head: self._search(head) for head in heads}
+        found, self.tags = self.decoder.best(list(searches.values()), taggers)
         if taggers:
             analysis.columns |= self.component.tag_columns(self.tags)
-        self.record(analysis, {head: Choices(*rows) for head, rows in zip(heads, found, strict=True)})
+        self._record(analysis, {head: Choices(*rows) for head, rows in zip(heads, found, strict=True)}, searches)
 
-    def record(self, analysis: Analysis, choices: dict[Head, Choices]) -> None:
+    def record_alternative(self, analysis: Analysis, head: Head, choices: Choices) -> None:
+        searches = {}
+        if self._is_judged(head):
+            searches[head] = self._search(head)
+            self.decoder.judge(searches[head], np.array(choices))
+        self._record(analysis, {head: choices}, searches)
+
+    def _record(self, analysis: Analysis, choices: dict[Head, Choices], searches: dict[Head, HeadSearch]) -> None:
         """Put heads' choices into an analysis, with the lemmas that depend on them."""
         component = self.component
         for head, chosen in choices.items():
-            column, confidence = Column(head.action_names, chosen.actions), self._confidence(head, chosen)
+            column = Column(head.action_names, chosen.actions)
+            confidence = head.confidence(searches[head], chosen) if self._is_judged(head) else None
             if head.output is Output.SPANS:
                 analysis.spans[head.column] = Spans(column, confidence)
             else:
@@ -61,14 +69,6 @@ class NetworkRun:
             heads, labels = self.request.constraints[0].impose(heads, labels)
         return (*heads, *labels)
 
-    def leads(self, head: Head, choices: Choices) -> np.ndarray:
-        """How far each word's choice leads its best rival. All the words of a span take their least lead."""
-        leads = self.decoder.leads(head.search(self.wide_beam(head), prune=False, given=self.given(head)), *choices)
-        if head.output is Output.SPANS:
-            for _, start, end, _ in chunks.from_actions(Column(head.action_names, choices.actions).take()):
-                leads[start:end] = leads[start:end].min()
-        return leads
-
     def wide_beam(self, head: Head) -> int:
         return max(self.request.beam or head.spec.beam, WIDE_BEAM)
 
@@ -78,13 +78,10 @@ class NetworkRun:
         return np.concatenate([constraints.table() for constraints in self.request.constraints])
 
     def _search(self, head: Head) -> HeadSearch:
-        given = self.given(head)
+        given, with_rivals = self.given(head), self._is_judged(head)
         if given is None:
-            return head.search(self.request.beam)
-        return head.search(self.wide_beam(head), prune=False, given=given)
+            return head.search(self.request.beam, with_rivals=with_rivals)
+        return head.search(self.wide_beam(head), prune=False, given=given, with_rivals=with_rivals)
 
-    def _confidence(self, head: Head, choices: Choices) -> np.ndarray | None:
-        if not self.request.confidence or not head.spec.calibration:
-            return None
-        leads, shares = zip(*head.spec.calibration, strict=True)
-        return np.interp(self.leads(head, choices), leads, shares)
+    def _is_judged(self, head: Head) -> bool:
+        return self.request.confidence and bool(head.spec.calibration)

@@ -48,6 +48,9 @@ class HeadSpec:
     # A perceptron's conjunctions of (feature, attribute) numbers, and the length of its table.
     templates: list[list[tuple[int, int]]] = field(default_factory=list)
     table_size: int = 0
+    # The search for the rivals of each choice, which confidence is calibrated for. These are format 1's.
+    rival_beam: int = 32
+    rival_margin: float | None = None
     # (lead over the best rival, share of right answers on dev data), rising.
     calibration: list[tuple[float, float]] = field(default_factory=list)
 
@@ -72,9 +75,8 @@ class HeadSpec:
             may_fill(self.task, self.column)
             and len(self.actions) <= 2 * limits.LABELS
             and 0 <= self.table_size <= 1 << 26
-            and type(self.beam) is int
-            and 1 <= self.beam <= limits.BEAM
-            and (self.margin is None or self.margin > 0)
+            and all(type(beam) is int and 1 <= beam <= limits.BEAM for beam in (self.beam, self.rival_beam))
+            and all(margin is None or margin > 0 for margin in (self.margin, self.rival_margin))
             and all(math.isfinite(lead) and 0 <= share <= 1 for lead, share in self.calibration)
         )
 

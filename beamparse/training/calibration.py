@@ -6,8 +6,6 @@ import numpy as np
 
 from ..pipeline.component import Component
 from ..pipeline.head import Choices
-from ..pipeline.network_run import NetworkRun
-from ..pipeline.request import Request
 from ..structures.example import Example
 from .plan import Plan
 from .tasks.task import Task
@@ -22,9 +20,10 @@ def calibrate(plan: Plan, task: Task, component: Component, dev: Sequence[Exampl
     words, right = task.hits(gold, plan.analyse(component, task, gold, None))
     if not len(words):
         return []
-    run, head = NetworkRun(component, plan.batch(gold), Request()), component.heads[task.column]
-    (choices,), _ = run.decoder.best([head.search()])
-    return rising_shares(run.leads(head, Choices(*choices))[words], right)
+    head = component.heads[task.column]
+    search = head.search(with_rivals=True)
+    (choices,), _ = component.decoder(plan.batch(gold)).best([search])
+    return rising_shares(head.leads(search, Choices(*choices))[words], right)
 
 
 def rising_shares(leads: np.ndarray, right: np.ndarray) -> list[tuple[float, float]]:

@@ -24,6 +24,8 @@ from ..settings import Settings
 from . import templates
 
 Action = tuple[str, str]
+# The search for rivals, in a model whose scores can be pruned. A choice with no rival this near is nearly always right.
+RIVAL_BEAM, RIVAL_MARGIN = 16, 5.5
 
 
 class Task:
@@ -50,6 +52,8 @@ class Task:
         self.spec = HeadSpec(
             self.name, column, [], settings.slots, settings.symbols, settings.objective, settings.beam, settings.margin
         )
+        if settings.margin:
+            self.spec.rival_beam, self.spec.rival_margin = RIVAL_BEAM, RIVAL_MARGIN
         if settings.templates:
             self.spec.templates, self.spec.table_size = templates.numbered(settings.templates), 1 << 24
         known = [(kind, label) for kind, label in earlier.actions] if earlier else []
