@@ -139,9 +139,9 @@ class Model:
         count = len(batch.words)
         request = arguments.request(beam, confidence, tags, count)
         if heads is not None or deprels is not None:
-            spec = self.require("parser", "keeping arcs").spec
+            parser = self.require("parser", "keeping arcs")
             arcs = arguments.head_list(heads, count), arguments.label_list("deprels", deprels, count)
-            request = request._replace(constraints=[Constraints(spec, *arcs)] if count else None)
+            request = request._replace(constraints=[Constraints(parser, *arcs)] if count else None)
         if nbest is None:
             return Sentence(next(values_of(self.annotate(batch, request))))
         sentences = []

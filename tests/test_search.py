@@ -9,7 +9,7 @@ from hypothesis import given
 from strategies import any_trees, projective_trees
 
 from beamparse._state import TransitionSystem
-from beamparse.kernels import _dense
+from beamparse.pipeline._decoder import HeadSearch
 from beamparse.pipeline.component import Component
 from beamparse.structures import trees
 from beamparse.structures.batch import Batch
@@ -47,7 +47,8 @@ def component_of(trainer):
 def final_beam(component, batch, width, merge=False):
     """The scores, heads and actions of all that the search ends with."""
     (head,) = component.heads.values()
-    scores, choices = component.decoder(batch).final_beam(head.search(width, merge=merge))
+    search = HeadSearch(head.beam(width, head.spec.margin, merge), head.slots)
+    scores, choices = component.decoder(batch).final_beam(search)
     return scores, *choices.transpose(1, 0, 2)
 
 

@@ -101,13 +101,13 @@ class ColumnParser:
         return request._replace(constraints=self._constraints(table)) if self.options.keep_arcs else request
 
     def _constraints(self, table: Table) -> list[Constraints]:
-        spec, lines = self.model.require("parser", "--keep-arcs").spec, word_lines(table)
+        parser, lines = self.model.require("parser", "--keep-arcs"), word_lines(table)
         heads = read_heads(table.column("head").take(), lines, table.source)
         labels = [None if label in ("_", "") else label for label in table.column("deprel").take()]
         constraints = []
         for start, end in pairwise(table.bounds.tolist()):
             try:
-                constraints.append(Constraints(spec, heads[start:end], labels[start:end]))
+                constraints.append(Constraints(parser, heads[start:end], labels[start:end]))
             except ConstraintError as error:
                 raise InputError(table.source, lines[start + error.word - 1], str(error)) from None
         return constraints

@@ -1,5 +1,6 @@
 """Run a command, and turn whatever stops it into a message and an exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -47,6 +48,8 @@ def main() -> NoReturn:
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, _terminate)
+    # A corpus is millions of objects with no cycles, and by default they are searched again and again.
+    gc.set_threshold(100_000)
     status = run(sys.argv[1:])
     # A closed standard stream is None.
     with suppress(AttributeError, OSError, KeyboardInterrupt):

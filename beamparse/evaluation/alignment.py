@@ -1,121 +1,83 @@
 """Match the words of two files that may split one text differently, as the CoNLL 2018 shared task does."""
 
-import unicodedata
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from itertools import chain
+
+import numpy as np
 
 from ..base.errors import InputError
 from ..structures.example import Example
 from .measures import check_not_empty, first_difference
 
-FUNCTION_LABELS = {"aux", "case", "cc", "clf", "cop", "det", "mark"}
-UNIVERSAL_FEATURES = set(
-    "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood NumType Number Person Polarity Polite "
-    "Poss PronType Reflex Tense VerbForm Voice".split()
-)
-# Gold tags of punctuation in the Penn Treebank and the Chinese Treebank.
-PUNCTUATION_TAGS = {"``", "''", ":", ",", ".", "PU"}
-
-
-@dataclass(slots=True, eq=False)
-class PlacedWord:
-    span: tuple[int, int]
-    in_multiword: bool
-    form: str
-    lemma: str
-    upos: str
-    xpos: str
-    feats: str
-    label: str
-    # None for a root, and the word itself where the file has no tree.
-    head: "PlacedWord | None" = None
-    distance: int = 0
-    function_children: list["PlacedWord"] = field(default_factory=list)
-    partner: "PlacedWord | None" = None
-
-    @property
-    def is_punctuation(self) -> bool:
-        return self.upos == "PUNCT" or self.xpos in PUNCTUATION_TAGS
+# Unicode's category Zs.
+SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+# In place of a word's index.
+ROOT, NO_PARTNER = -1, -2
 
 
 class PlacedWords:
-    """A file's words, placed by the characters of its tokens without their spaces."""
+    """A file's words as columns, placed by the characters of its tokens without their spaces."""
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self.examples = examples
-        self.words: list[PlacedWord] = []
-        self.tokens: list[tuple[int, int]] = []
-        self.sentences: list[tuple[int, int]] = []
-        pieces, at = [], 0
-        for example in examples:
-            places, start = [], at
-            for token in example.surface():
-                form = token.form
-                pieces.append(form if form.isalnum() else "".join(c for c in form if unicodedata.category(c) != "Zs"))
-                self.tokens.append((at, at := at + len(pieces[-1])))
-                places += [(self.tokens[-1], token.size > 1)] * token.size
-            self.sentences.append((start, at))
-            self._add_words(example, places)
+        tokens = list(chain.from_iterable(example.surface() for example in examples))
+        pieces, sizes = [token.form for token in tokens], np.array([token.size for token in tokens])
         self.characters = "".join(pieces)
+        if SPACES.search(self.characters):
+            pieces = [piece if piece.isalnum() else SPACES.sub("", piece) for piece in pieces]
+            self.characters = "".join(pieces)
+        token_bounds = np.cumsum([0, *map(len, pieces)])
+        self.starts, self.ends = token_bounds[:-1].repeat(sizes), token_bounds[1:].repeat(sizes)
+        self.in_multiword = (sizes > 1).repeat(sizes)
+        self.forms = list(chain.from_iterable(example.forms for example in examples))
+        lengths = np.array([len(example.forms) for example in examples])
+        firsts = lengths.cumsum() - lengths
+        self.sentence_ends = self.ends[firsts + lengths - 1]
+        self.tokens = _as_numbers(token_bounds[:-1], token_bounds[1:])
+        self.sentences = _as_numbers(self.starts[firsts], self.sentence_ends)
+        # Where the file has no tree, each word heads itself.
+        ids = np.fromiter(chain.from_iterable(e.heads or range(1, len(e.forms) + 1) for e in examples), np.int64)
+        self.heads = np.where(ids == 0, ROOT, firsts.repeat(lengths) + ids - 1)
+        self.partners = np.full(len(self.forms), NO_PARTNER)
 
-    def _add_words(self, example: Example, places: list[tuple[tuple[int, int], bool]]) -> None:
-        blank = ["_"] * len(places)
-        columns = (example.columns.get(name, blank) for name in ("lemma", "upos", "xpos", "feats", "deprel"))
-        words = [
-            PlacedWord(span, in_multiword, form.lower(), lemma, upos, xpos, _universal(feats), label.partition(":")[0])
-            for (span, in_multiword), form, (lemma, upos, xpos, feats, label) in zip(
-                places, example.forms, zip(*columns, strict=True), strict=True
-            )
-        ]
-        for number, word in enumerate(words, 1):
-            head = example.heads[number - 1] if example.heads else number
-            if head:
-                word.head, word.distance = words[head - 1], abs(head - number)
-                if word.label in FUNCTION_LABELS:
-                    word.head.function_children.append(word)
-        self.words += words
+    def column(self, name: str) -> list[str]:
+        return list(chain.from_iterable(e.columns.get(name) or ["_"] * len(e.forms) for e in self.examples))
 
     def place(self, character: int) -> tuple[str, int]:
-        sentences = zip(self.examples, self.sentences, strict=True)
-        example = next((example for example, (_, end) in sentences if character < end), self.examples[-1])
+        example = self.examples[min(self.sentence_ends.searchsorted(character, "right"), len(self.examples) - 1)]
         return example.source, example.line
 
-
-@lru_cache(4096)
-def _universal(feats: str) -> str:
-    return "|".join(sorted(pair for pair in feats.split("|") if pair.partition("=")[0] in UNIVERSAL_FEATURES))
+    def inside(self, stretches: np.ndarray) -> Iterator[range]:
+        return map(range, self.starts.searchsorted(stretches[:, 0]), self.ends.searchsorted(stretches[:, 1], "right"))
 
 
-def _regions(gold: list[PlacedWord], system: list[PlacedWord]) -> Iterator[tuple[list[PlacedWord], list[PlacedWord]]]:
-    """The words of each file in every stretch of text that overlapping multiword tokens cover."""
-    marked = sorted(word.span for word in (*gold, *system) if word.in_multiword)
+def _as_numbers(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """One number for each span, in the spans' order."""
+    return starts.astype(np.int64) << 32 | ends
+
+
+def _multiword_stretches(files: Sequence[PlacedWords]) -> np.ndarray:
+    """The start and end of each stretch of text that overlapping multiword tokens cover."""
+    spans = np.concatenate([np.column_stack([file.starts, file.ends])[file.in_multiword] for file in files])
     stretches: list[list[int]] = []
-    for start, end in marked:
+    for start, end in sorted(spans.tolist()):
         if stretches and start < stretches[-1][1]:
             stretches[-1][1] = max(end, stretches[-1][1])
         else:
             stretches.append([start, end])
-    positions = [0, 0]
-    for start, end in stretches:
-        inside: tuple[list[PlacedWord], list[PlacedWord]] = ([], [])
-        for side, words in enumerate((gold, system)):
-            while positions[side] < len(words) and words[positions[side]].span[1] <= end:
-                if words[positions[side]].span[0] >= start:
-                    inside[side].append(words[positions[side]])
-                positions[side] += 1
-        yield inside
+    return np.array(stretches, np.int64).reshape(-1, 2)
 
 
-def _common_subsequence(gold: list[PlacedWord], system: list[PlacedWord]) -> Iterator[tuple[PlacedWord, PlacedWord]]:
+def _common_subsequence(gold: list[str], system: list[str]) -> Iterator[tuple[int, int]]:
     best = [[0] * (len(system) + 1) for _ in range(len(gold) + 1)]
     for g in reversed(range(len(gold))):
         for s in reversed(range(len(system))):
-            best[g][s] = max(best[g + 1][s], best[g][s + 1], (gold[g].form == system[s].form) + best[g + 1][s + 1])
+            best[g][s] = max(best[g + 1][s], best[g][s + 1], (gold[g] == system[s]) + best[g + 1][s + 1])
     g = s = 0
     while g < len(gold) and s < len(system):
-        if gold[g].form == system[s].form:
-            yield gold[g], system[s]
+        if gold[g] == system[s]:
+            yield g, s
             g, s = g + 1, s + 1
         elif best[g][s] == best[g + 1][s]:
             g += 1
@@ -123,8 +85,25 @@ def _common_subsequence(gold: list[PlacedWord], system: list[PlacedWord]) -> Ite
             s += 1
 
 
+def _pair_by_place(gold: PlacedWords, system: PlacedWords) -> None:
+    gold_words, system_words = np.flatnonzero(~gold.in_multiword), np.flatnonzero(~system.in_multiword)
+    gold_spans = _as_numbers(gold.starts, gold.ends)[gold_words]
+    system_spans = _as_numbers(system.starts, system.ends)[system_words]
+    _, in_gold, in_system = np.intersect1d(gold_spans, system_spans, return_indices=True)
+    gold.partners[gold_words[in_gold]] = system_words[in_system]
+
+
+def _pair_by_form(gold: PlacedWords, system: PlacedWords) -> None:
+    stretches = _multiword_stretches([gold, system])
+    for gold_words, system_words in zip(gold.inside(stretches), system.inside(stretches), strict=True):
+        gold_forms = [gold.forms[word].lower() for word in gold_words]
+        system_forms = [system.forms[word].lower() for word in system_words]
+        for g, s in _common_subsequence(gold_forms, system_forms):
+            gold.partners[gold_words[g]] = system_words[s]
+
+
 def align(gold_examples: Sequence[Example], system_examples: Sequence[Example]) -> tuple[PlacedWords, PlacedWords]:
-    """Give each word its partner in the other file: by place, or by form inside multiword tokens."""
+    """Give each gold word its partner in the other file: by place, or by form inside multiword tokens."""
     check_not_empty(gold_examples, system_examples)
     gold, system = PlacedWords(gold_examples), PlacedWords(system_examples)
     if gold.characters != system.characters:
@@ -132,10 +111,6 @@ def align(gold_examples: Sequence[Example], system_examples: Sequence[Example]) 
         source, line = gold.place(at)
         found, wanted = system.characters[at : at + 20], gold.characters[at : at + 20]
         raise InputError(*system.place(at), f"the text reads {found!r} where {source}, line {line} has {wanted!r}")
-    plain = {word.span: word for word in system.words if not word.in_multiword}
-    pairs = [(word, plain[word.span]) for word in gold.words if not word.in_multiword and word.span in plain]
-    for region in _regions(gold.words, system.words):
-        pairs += _common_subsequence(*region)
-    for right, found_word in pairs:
-        right.partner, found_word.partner = found_word, right
+    _pair_by_place(gold, system)
+    _pair_by_form(gold, system)
     return gold, system

@@ -101,7 +101,10 @@ def word_lines(table: Table) -> list[int]:
 
 def read_heads(cells: list[str], lines: list[int], source: str) -> list[int | None]:
     """A HEAD column, with None for a blank."""
-    for cell, line in zip(cells, lines, strict=True):
-        if cell not in ("_", "") and not NUMBER.fullmatch(cell):
-            raise InputError(source, line, f"the head {cell[:40]!r} is not a word's ID")
-    return [None if cell in ("_", "") else int(cell) for cell in cells]
+    heads: dict[str, int | None] = {"_": None, "": None}
+    for cell in dict.fromkeys(cells):
+        if NUMBER.fullmatch(cell):
+            heads[cell] = int(cell)
+        elif cell not in heads:
+            raise InputError(source, lines[cells.index(cell)], f"the head {cell[:40]!r} is not a word's ID")
+    return list(map(heads.__getitem__, cells))

@@ -44,17 +44,22 @@ def _treebank(source: str, blocks: Iterator[tuple[str, int]], need_trees: bool) 
         yield from _table_examples(block.table(), need_trees)
 
 
+def _shared_cells(cells: list[str]) -> list[str]:
+    return list(map(intern, [cell or "_" for cell in cells] if "" in cells else cells))
+
+
 def _table_examples(table: Table, need_trees: bool) -> Iterator[Example]:
     kinds, _, ends = table.layout()
     lines, forms = word_lines(table), list(map(intern, table.forms.take()))
-    cells = {name: [intern(v or "_") for v in table.column(name).take()] for name in (*TAG_COLUMNS, "deprel")}
-    head_cells, word_notes = table.column("head").take(), table.column("misc").take()
+    cells = {name: _shared_cells(table.column(name).take()) for name in (*TAG_COLUMNS, "deprel")}
+    all_heads = read_heads(table.column("head").take(), lines, table.source)
+    word_notes = table.column("misc").take()
     rows = list(zip(kinds.tolist(), *(table.column(name, True).take() for name in ("id", "form", "misc")), strict=True))
     row_bounds = [0, *(np.flatnonzero(ends) + 1).tolist()]
     for (start, end), (first_row, last_row) in zip(pairwise(table.bounds.tolist()), pairwise(row_bounds), strict=True):
         columns = {name: values for name, column in cells.items() if set(values := column[start:end]) != {"_"}}
         example = Example(forms[start:end], columns, source=table.source, line=lines[start])
-        heads = read_heads(head_cells[start:end], lines[start:end], table.source)
+        heads = all_heads[start:end]
         if need_trees or set(heads) != {None}:
             if None in heads:
                 raise InputError(table.source, lines[start + heads.index(None)], "the word has no head")

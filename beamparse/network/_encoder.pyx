@@ -114,7 +114,9 @@ cdef class Encoder:
                     for c in range(<size_t>self.places[a].width):
                         place[c] += self.floats[row * self.row_width + c]
                     continue
-                self.steps.add_bytes(place, self.bytes + row * self.row_width, self.row_scale[row], self.places[a].width)
+                self.steps.add_bytes(
+                    place, self.bytes + row * self.row_width, self.row_scale[row], self.places[a].width
+                )
                 if ahead < total:
                     row = rows[ahead]
                     prefetch(self.row_scale + row)

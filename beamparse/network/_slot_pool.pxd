@@ -13,7 +13,8 @@ cdef class SlotPool:
     cdef Buffer table, scratch, word_rows, row_words
 
     # Start on a sentence. `most_needed` bounds the words that one call of `provide` asks for.
-    cdef int start(self, const float* vectors, int length, int most_needed) except -1 nogil
+    # Returns the table, whose rows `provide` names.
+    cdef const float* start(self, const float* vectors, int length, int most_needed) except NULL nogil
     # Each word's row of `table`. It is valid for the words among the first `slots` features of these states.
     cdef const int32_t* provide(self, const int32_t* features, int states, int slots, int stride) except NULL nogil
     cdef int compute(self, int word, int count) except -1 nogil

@@ -16,13 +16,13 @@ cdef class SlotPool:
         self.layer = layer
         self.table, self.scratch, self.word_rows, self.row_words = Buffer(), Buffer(), Buffer(), Buffer()
 
-    cdef int start(self, const float* vectors, int length, int most_needed) except -1 nogil:
+    cdef const float* start(self, const float* vectors, int length, int most_needed) except NULL nogil:
         self.vectors, self.length, self.used, self.furthest = vectors, length, 0, 0
         self.capacity = ROWS + BLOCK + most_needed
         self.table.reserve(sizeof(float) * self.capacity * self.layer.matrix.columns)
         self.row_words.reserve(sizeof(int32_t) * self.capacity)
         memset(self.word_rows.reserve(sizeof(int32_t) * length), 0, sizeof(int32_t) * length)
-        return 0
+        return <float*>self.table.data
 
     cdef const int32_t* provide(self, const int32_t* features, int states, int slots, int stride) except NULL nogil:
         cdef const int32_t* rows = <int32_t*>self.word_rows.data

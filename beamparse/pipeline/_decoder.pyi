@@ -10,7 +10,12 @@ from ..network._taggers import Taggers
 class HeadSearch:
     leads: np.ndarray
     def __init__(
-        self, search: Search, slots: Dense | None, given: np.ndarray | None = None, rivals: Search | None = None
+        self,
+        search: Search,
+        slots: Dense | None,
+        given: np.ndarray | None = None,
+        wider: Search | None = None,
+        rivals: Search | None = None,
     ) -> None: ...
 
 class Decoder:

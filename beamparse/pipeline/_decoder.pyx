@@ -33,26 +33,45 @@ cdef struct Deficits:
     double own
 
 
+cdef bint breaks_given(
+    const Sentence* sentence, const int32_t* heads, const int32_t* actions, const int32_t* action_labels
+) noexcept nogil:
+    cdef int word
+    cdef Given given
+    for word in range(sentence.length if sentence.given else 0):
+        given = sentence.given[word]
+        if given.head not in (NONE, heads[word]) or given.label not in (NONE, action_labels[actions[word]]):
+            return True
+    return False
+
+
 @cython.final
 cdef class HeadSearch:
     """One head's part in one call. `slots` turns a word's vector into its shares of the head's hidden layer."""
-    cdef Search search, rivals
+    cdef Search search, wider, rivals
     cdef Dense slots
+    # For a long sentence: its word vectors, and the pool that computes their slots on demand.
+    cdef const float* vectors
     cdef SlotPool pool
     cdef const int32_t[:, ::1] given
     cdef int32_t[:, ::1] choices
     cdef double[:, ::1] deficits
     cdef HeadSearch following
 
-    def __init__(self, Search search not None, Dense slots, const int32_t[:, ::1] given=None, Search rivals=None):
-        """`rivals` is a wider search, which looks for the rivals of each choice."""
+    def __init__(
+        self, Search search not None, Dense slots, const int32_t[:, ::1] given=None, Search wider=None,
+        Search rivals=None,
+    ):
+        """`wider` takes over where the search breaks what is given. `rivals` looks for the rivals of each choice."""
         if search.scorer.slot_width != (0 if slots is None else slots.outputs) or (
             slots is not None and slots.window != 1
         ):
             raise ValueError("the slots do not fit the scorer")
-        if rivals is not None and rivals.scorer is not search.scorer:
-            raise ValueError("the two searches have different scorers")
-        self.search, self.slots, self.given, self.rivals = search, slots, given, rivals
+        cdef Search other
+        for other in (wider, rivals):
+            if other is not None and other.scorer is not search.scorer:
+                raise ValueError("the searches have different scorers")
+        self.search, self.slots, self.given, self.wider, self.rivals = search, slots, given, wider, rivals
 
     @property
     def leads(self):
@@ -60,8 +79,23 @@ cdef class HeadSearch:
         rival, own = np.asarray(self.deficits).T
         return rival - own
 
-    cdef int judge(self, const Sentence* sentence, int start, Buffer scratch) except -1 nogil:
-        self.rivals.run(sentence, NULL)
+    cdef int run(self, Search search, Sentence* sentence) except -1 nogil:
+        if sentence.pool:
+            sentence.slots = self.pool.start(self.vectors, sentence.length, search.width * search.system.slot_count)
+        return search.run(sentence, NULL)
+
+    cdef int choose(self, Sentence* sentence, int start) except -1 nogil:
+        cdef int32_t* heads = &self.choices[<int>HEADS, start]
+        cdef int32_t* actions = &self.choices[<int>ACTIONS, start]
+        self.run(self.search, sentence)
+        self.search.read_path(self.search.beam[0], heads, actions)
+        if self.wider is not None and breaks_given(sentence, heads, actions, self.search.system.labels):
+            self.run(self.wider, sentence)
+            self.wider.read_path(self.wider.beam[0], heads, actions)
+        return 0
+
+    cdef int judge(self, Sentence* sentence, int start, Buffer scratch) except -1 nogil:
+        self.run(self.rivals, sentence)
         return compare(
             self.rivals, &self.choices[<int>HEADS, start], &self.choices[<int>ACTIONS, start], scratch,
             <Deficits*>&self.deficits[start, 0],
@@ -147,7 +181,7 @@ cdef class Decoder:
 
     cdef int describe(self, HeadSearch head, int index, Sentence* sentence) except -1 nogil:
         """Fill in an encoded sentence as one head reads it."""
-        cdef int start = self.bounds[index], length = self.bounds[index + 1] - start, width = head.search.width
+        cdef int start = self.bounds[index], length = self.bounds[index + 1] - start
         cdef int32_t* rows = <int32_t*>self.rows.data + <size_t>(start - self.group_start) * self.attributes.count
         sentence[0] = Sentence(length, NULL, NULL, rows, NULL, 0, NULL)
         if self.first_hint:
@@ -160,10 +194,7 @@ cdef class Decoder:
         if length <= GROUP_WORDS:
             sentence.slots = head.slots.apply(self.vector_of(start), length, self.scratch, self.outputs)
         else:
-            if head.rivals is not None:
-                width = max(width, head.rivals.width)
-            head.pool.start(self.vector_of(start), length, width * head.search.system.slot_count)
-            sentence.slots, sentence.pool = <float*>head.pool.table.data, <void*>head.pool
+            head.vectors, sentence.pool = self.vector_of(start), <void*>head.pool
         return 0
 
     cdef int search_all(self, HeadSearch head, int index) except -1 nogil:
@@ -173,12 +204,8 @@ cdef class Decoder:
         cdef int start = self.bounds[index]
         cdef Sentence sentence
         self.describe(head, index, &sentence)
-        head.search.run(&sentence, NULL)
-        head.search.read_path(head.search.beam[0], &head.choices[<int>HEADS, start], &head.choices[<int>ACTIONS, start])
+        head.choose(&sentence, start)
         if head.rivals is not None:
-            # A pool has moved on to the sentence's end.
-            if sentence.pool:
-                self.describe(head, index, &sentence)
             head.judge(&sentence, start, self.scratch)
         return self.search_all(head.following, index)
 
@@ -218,7 +245,7 @@ cdef class Decoder:
         with nogil:
             self.reach(0)
             self.describe(head, 0, &sentence)
-            head.search.run(&sentence, NULL)
+            head.run(head.search, &sentence)
         cdef Search search = head.search
         choices = np.zeros((search.beam_size, CHOICE_ROWS, self.words.count), np.int32)
         cdef int32_t[:, :, ::1] view = choices

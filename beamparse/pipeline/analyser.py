@@ -11,7 +11,7 @@ from ..base.errors import ModelError
 from ..structures.analysis import Analysis
 from ..structures.batch import Batch
 from .component import Component
-from .head import Choices, Head
+from .head import WIDE_BEAM, Choices, Head
 from .network_run import NetworkRun
 from .request import Request
 from .tasks import TASKS, Output
@@ -59,14 +59,15 @@ class Analyser:
         hinted = self._with_hints(component, Analysis(batch), request)
         run = NetworkRun(component, hinted, request)
         run.tags = run.decoder.best([], component.taggers)[1]
-        width = max(run.wide_beam(head), 2 * count)
-        scores, beam = run.decoder.final_beam(head.search(width, prune=False, merge=False, given=run.given(head)))
+        width = max(request.beam or head.spec.beam, WIDE_BEAM, 2 * count)
+        scores, beam = run.decoder.final_beam(head.wide_search(width, run.given(head)))
         weights = np.exp(scores - scores[0])
         # Lifted arcs and constraints can make one tree of several action sequences.
         distinct: dict[object, tuple[Choices, float]] = {}
         for rows, probability in zip(beam, (weights / weights.sum()).tolist(), strict=True):
-            key = run.outcome(head, Choices(*rows))
-            first, earlier = distinct.get(key, (Choices(*rows), 0.0))
+            choices = Choices(*rows)
+            key = run.outcome(head, choices)
+            first, earlier = distinct.get(key, (choices, 0.0))
             distinct[key] = first, earlier + probability
         found = []
         for choices, probability in sorted(distinct.values(), key=lambda pair: -pair[1])[:count]:

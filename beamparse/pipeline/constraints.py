@@ -9,7 +9,7 @@ from ..base.errors import BeamparseError
 from ..structures import trees
 from ..structures.analysis import Analysis
 from ..structures.batch import Column
-from .spec import HeadSpec
+from .head import Head
 
 FREE = -1
 
@@ -26,10 +26,10 @@ class ConstraintError(BeamparseError):
 class Constraints:
     """One sentence's heads and labels, None where the parser is free."""
 
-    def __init__(self, spec: HeadSpec, heads: Sequence[int | None], labels: Sequence[str | None]) -> None:
-        self.spec, self.heads, self.labels = spec, list(heads), list(labels)
-        root_labels = {label.lower() for kind, label in spec.actions if kind == "root"}
-        arc_labels = {label for kind, label in spec.actions if kind in ("left", "right")}
+    def __init__(self, parser: Head, heads: Sequence[int | None], labels: Sequence[str | None]) -> None:
+        self.label_numbers, self.heads, self.labels = parser.label_numbers, list(heads), list(labels)
+        root_labels = {label.lower() for label in parser.kind_labels["root"]}
+        arc_labels = parser.kind_labels["left"] | parser.kind_labels["right"]
         fits_root = [label is None or label.lower() in root_labels for label in labels]
         for word, label in enumerate(labels, 1):
             if label and fits_root[word - 1] and label not in arc_labels:
@@ -50,7 +50,7 @@ class Constraints:
 
     def table(self) -> np.ndarray:
         """A row for each word, as `Given` in _state.pxd."""
-        numbers = self.spec.label_numbers()
+        numbers = self.label_numbers
         last_children = {head: word for word, head in enumerate(self.heads, 1)}
         rows = [
             (FREE if head is None else head, numbers.get(label, FREE) if label else FREE, last_children.get(word, FREE))

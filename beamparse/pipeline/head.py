@@ -1,6 +1,7 @@
 """One head of a network: its scorer, its search, and the meaning of the actions that it chooses."""
 
 import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,10 @@ from ..structures.batch import Arrays
 from ._decoder import HeadSearch
 from .spec import HeadSpec
 from .tasks import Output
+
+# Alternatives and constraints need more of the search space than the best analysis does.
+WIDE_BEAM = 32
+GIVEN_MARGIN_FACTOR = 3
 
 
 class Choices(NamedTuple):
@@ -43,21 +48,30 @@ class Head:
         # A span's label comes at its end, so each word shows its kind of action too.
         names = [f"{kind}-{label}" for kind, label in spec.actions] if self.output is Output.SPANS else spec.labels()
         self.action_names = Strings.of(names)
+        self.label_numbers = spec.label_numbers()
+        self.action_labels = np.array([self.label_numbers[label] for label in spec.labels()], np.int32)
+        self.kind_labels: dict[str, set[str]] = defaultdict(set)
+        for kind, label in spec.actions:
+            self.kind_labels[kind].add(label)
         self.is_lifted = np.array([trees.LIFT in label for _, label in spec.actions])
 
-    def search(
-        self, beam: int | None = None, prune: bool = True, merge: bool = True, given: np.ndarray | None = None,
-        with_rivals: bool = False,
-    ) -> HeadSearch:  # fmt: skip
+    def search(self, beam: int | None = None, given: np.ndarray | None = None, with_rivals: bool = False) -> HeadSearch:
         spec, width = self.spec, self.spec.beam if beam is None else beam
-        normalise = spec.objective == "local" and not spec.templates
-        search = Search(self.scorer, width, (prune and spec.margin) or math.inf, merge, normalise)
-        if not with_rivals:
-            return HeadSearch(search, self.slots, given)
-        # Penalties for breaking constraints would throw good hypotheses outside any margin.
-        margin = (given is None and spec.rival_margin) or math.inf
-        rivals = Search(self.scorer, max(width, spec.rival_beam), margin, True, normalise)
-        return HeadSearch(search, self.slots, given, rivals)
+        if given is None:
+            rivals = self.beam(max(width, spec.rival_beam), spec.rival_margin) if with_rivals else None
+            return HeadSearch(self.beam(width, spec.margin), self.slots, rivals=rivals)
+        width = max(width, WIDE_BEAM)
+        # A pruned search may meet a given arc when the hypotheses that could keep it are gone.
+        first, wider = self.beam(width, spec.margin and spec.margin * GIVEN_MARGIN_FACTOR), self.beam(width)
+        return HeadSearch(first, self.slots, given, wider, wider if with_rivals else None)
+
+    def wide_search(self, beam: int, given: np.ndarray | None = None) -> HeadSearch:
+        """One that neither prunes nor merges, and so ends with the most alternatives."""
+        return HeadSearch(self.beam(beam, merge=False), self.slots, given)
+
+    def beam(self, width: int, margin: float | None = None, merge: bool = True) -> Search:
+        normalise = self.spec.objective == "local" and not self.spec.templates
+        return Search(self.scorer, width, margin or math.inf, merge, normalise)
 
     def leads(self, search: HeadSearch, choices: Choices) -> np.ndarray:
         """How far each word's choice leads its best rival. All the words of a span take their least lead."""

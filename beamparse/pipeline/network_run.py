@@ -13,9 +13,6 @@ from .head import Choices, Head
 from .request import Request
 from .tasks import Output
 
-# Alternatives and constraints need more of the search space than the best analysis does.
-WIDE_BEAM = 32
-
 
 class NetworkRun:
     """One network's work on one batch."""
@@ -61,16 +58,13 @@ class NetworkRun:
 
     def outcome(self, head: Head, choices: Choices) -> tuple[object, ...]:
         """What a user would see of one sentence's choices."""
-        labels = Column(head.action_names, choices.actions).take()
         if head.output is not Output.TREE:
-            return tuple(labels)
-        heads = head.tree(self.batch.bounds, choices).tolist()
-        if self.request.constraints:
-            heads, labels = self.request.constraints[0].impose(heads, labels)
-        return (*heads, *labels)
-
-    def wide_beam(self, head: Head) -> int:
-        return max(self.request.beam or head.spec.beam, WIDE_BEAM)
+            return tuple(head.action_names.take(choices.actions))
+        heads = head.tree(self.batch.bounds, choices)
+        if not self.request.constraints:
+            return heads.tobytes(), head.action_labels.take(choices.actions).tobytes()
+        imposed = self.request.constraints[0].impose(heads.tolist(), head.action_names.take(choices.actions))
+        return tuple(map(tuple, imposed))
 
     def given(self, head: Head) -> np.ndarray | None:
         if not self.request.constraints or head.output is not Output.TREE:
@@ -78,10 +72,7 @@ class NetworkRun:
         return np.concatenate([constraints.table() for constraints in self.request.constraints])
 
     def _search(self, head: Head) -> HeadSearch:
-        given, with_rivals = self.given(head), self._is_judged(head)
-        if given is None:
-            return head.search(self.request.beam, with_rivals=with_rivals)
-        return head.search(self.wide_beam(head), prune=False, given=given, with_rivals=with_rivals)
+        return head.search(self.request.beam, self.given(head), self._is_judged(head))
 
     def _is_judged(self, head: Head) -> bool:
         return self.request.confidence and bool(head.spec.calibration)
