@@ -12,6 +12,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from unittest.mock import patch
 
 import spacy
 from common import (
@@ -32,8 +33,9 @@ from spacy.tokens import Doc
 from thinc.api import NumpyOps, set_current_ops
 
 import beamparse
-from beamparse.formats.corpus import read_chunked
+from beamparse.formats.corpus import read_chunked, read_treebank
 from beamparse.kernels import _dense
+from beamparse.structures.example import word_count
 
 options = folders(__doc__)
 CORES = sorted(os.sched_getaffinity(0))
@@ -56,6 +58,12 @@ plugged.add_pipe("beamparse")
 nlp, chunker = beamparse.load("en"), beamparse.load("en-chunk")
 text_words = sum(len(sentence) for doc in nlp.pipe(texts) for sentence in doc)
 long_ones = [[word for sentence in sentences[i : i + 600] for word in sentence][:10_000] for i in range(0, 6000, 600)]
+some_heads = [[word.head if word.id % 5 == 0 else None for word in sentence] for sentence in nlp.pipe(twenties)]
+parsed, treebank = options.work / "parsed.conllu", options.work / "train.conllu"
+run(BEAMPARSE, "parse", corpus, "-o", parsed)
+treebank.write_text("\n\n".join((options.data / "en_ewt" / "train.conllu").read_text().split("\n\n")[:2000]) + "\n\n")
+training = command(BEAMPARSE, "train", "parser", "--train", treebank, "--epochs", 4, "-o", options.work / "timed")
+training_words = word_count(read_treebank(treebank))
 gc.freeze()
 
 
@@ -78,14 +86,10 @@ def crfsuite() -> float:
     return float(run(*PEER, "crfsuite", options.work, options.data).stdout.split()[1])
 
 
-def with_instruction_set(name: str, some: list[list[str]]) -> float:
-    os.environ["BEAMPARSE_ISA"] = name
-    _dense.choose_instruction_set()
-    try:
-        return sum(map(len, some)) / seconds(lambda: drain(nlp.pipe(some)))
-    finally:
-        del os.environ["BEAMPARSE_ISA"]
-        _dense.choose_instruction_set()
+def with_instruction_set(name: str, some: list[list[str]]) -> Callable[[], float]:
+    with patch.dict(os.environ, BEAMPARSE_ISA=name):
+        bound = beamparse.load("en")
+    return rate(sum(map(len, some)), lambda: drain(bound.pipe(some)))
 
 
 def spacy_single_calls() -> None:
@@ -106,12 +110,12 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
         rate(words, lambda: drain([(w.form, w.upos, w.head, w.deprel) for w in s] for s in nlp.pipe(sentences))),
     ),
     "`nlp.pipe`, greedy": ("spaCy", rate(words, lambda: drain(nlp.pipe(sentences, beam=1)))),
+    "`nlp.pipe`, portable C": ("spaCy", with_instruction_set("portable", sentences[:500])),
+    "spaCy, kept to AVX2": ("", partial(peer_speed, "spacy", corpus, PEER_ISA="avx2")),
     **{
-        f"`nlp.pipe`, {name}": (
-            "spaCy",
-            partial(with_instruction_set, name, sentences[: 500 if name == "portable" else None]),
-        )
-        for name in _dense.instruction_sets()[:-1]
+        f"`nlp.pipe`, {name}": ("spaCy, kept to AVX2", with_instruction_set(name, sentences))
+        for name in ("avx-vnni", "avx2")
+        if name in _dense.instruction_sets()
     },
     "`beamparse parse`, start to exit": ("spaCy", rate(words, command(BEAMPARSE, "parse", corpus))),
     "`nlp.pipe`, two threads": ("`nlp.pipe`", rate(words, lambda: drain(nlp.pipe(sentences, threads=2)), cores=2)),
@@ -125,11 +129,21 @@ CONTESTANTS: dict[str, tuple[str, Callable[[], float]]] = {
         "`beamparse parse`, start to exit",
         rate(text_words, command(BEAMPARSE, "parse", prose)),
     ),
-    "`nlp.pipe`, with confidence": ("spaCy", rate(4000, lambda: drain(nlp.pipe(twenties, confidence=True)))),
+    "`nlp.pipe`, with confidence": ("`nlp.pipe`", rate(words, lambda: drain(nlp.pipe(sentences, confidence=True)))),
+    "`beamparse evaluate`, start to exit": ("", rate(words, command(BEAMPARSE, "evaluate", parsed, parsed))),
+    "`beamparse train parser`, 4 epochs of 2,000 sentences": ("", rate(4 * training_words, training)),
     "spaCy, single 20-word calls": ("", rate(4000, spacy_single_calls)),
     "`nlp.parse`, single 20-word calls": (
         "spaCy, single 20-word calls",
         rate(4000, lambda: drain(map(nlp.parse, twenties))),
+    ),
+    "`nlp.parse`, a fifth of the heads given": (
+        "`nlp.parse`, single 20-word calls",
+        rate(4000, lambda: drain(nlp.parse(s, heads=heads) for s, heads in zip(twenties, some_heads, strict=True))),
+    ),
+    "`nlp.parse`, the 10 best": (
+        "`nlp.parse`, single 20-word calls",
+        rate(4000, lambda: drain(nlp.parse(sentence, nbest=10) for sentence in twenties)),
     ),
     "spaCy pipeline, raw text": ("", rate(text_words // 5, lambda: drain(theirs.pipe(texts[:fifth], batch_size=32)))),
     "spaCy pipeline with the plug-in": (

@@ -13,8 +13,9 @@ shift 2
 cd "$(dirname "$0")/.."
 prefix=$work/prefix site=$work/site
 version=$(python -c 'import sys; print(*sys.version_info[:2], sep=".")')
-# The rest need pyarrow, spaCy, Spark, torch or a shell.
-[ $# -gt 0 ] || set -- tests/test_{kernels,search,units,text,segmenting,lemmas,files,model_file,library,real_text,heads}.py
+# The rest need a shell, or libraries such as spaCy and torch.
+[ $# -gt 0 ] ||
+  set -- tests/test_{kernels,search,units,text,segmenting,lemmas,files,documents,model_file,library,real_text,heads}.py
 
 install_python() {
   local conda_platform=$1
@@ -22,7 +23,7 @@ install_python() {
   [ ! -d "$site" ] || return 0
   micromamba create -q -y -p "$prefix" -c conda-forge --platform "$conda_platform" "python=$version"
   pip install -q --no-compile --only-binary=:all: "${@/#/--platform=}" --target "$site" \
-    murmurhash numpy safetensors "thinc<9" tqdm colorama hypothesis pytest regex udtools
+    murmurhash numpy safetensors "thinc<9" tqdm colorama hypothesis pandas pyarrow pytest regex tzdata udtools
 }
 
 build() {

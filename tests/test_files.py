@@ -234,6 +234,8 @@ BINARY = b"2 3\n" + b"".join(
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_vector_files(tmp_path, name, content):
+    if "bin" in name:
+        pytest.importorskip("gensim")
     (tmp_path / name).write_bytes(content)
     words, values = read_vectors(tmp_path / name, 10)
     assert words[:2] == ["the", "a" if "bin" in name else "at home"]

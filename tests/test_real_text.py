@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -106,9 +107,34 @@ def test_lemmas(en, text, lemmas):
     assert " ".join(word.lemma for word in en(text).words) == lemmas
 
 
+# Each word, its head and its label.
+TREES = [
+    "The 3 det|council 3 compound|budget 10 nsubj|that 7 obj|the 6 det|mayor 7 nsubj|proposed 3 acl:relcl|"
+    "last 9 amod|week 7 obl:unmarked|cuts 0 root|funding 10 obj|for 14 case|public 14 amod|libraries 11 nmod|. 10 punct",
+    "If 4 mark|the 3 det|printer 4 nsubj|jams 6 advcl|, 4 punct|open 0 root|the 9 det|rear 9 amod|cover 6 obj|"
+    "and 11 cc|pull 6 conj|the 13 det|sheet 11 obj|out 11 compound:prt|gently 11 advmod|. 6 punct",
+    "i 4 nsubj|do 4 aux|n't 4 advmod|think 0 root|this 6 det|hotel 9 nsubj|is 9 cop|very 9 advmod|clean 4 ccomp|"
+    "but 15 cc|the 12 det|staff 15 nsubj|were 15 cop|really 15 advmod|kind 4 conj",
+    "Samples 3 nsubj:pass|were 3 aux:pass|collected 0 root|from 7 case|three 7 nummod|coastal 7 amod|lakes 3 obl|"
+    "to 9 mark|measure 3 advcl|how 11 advmod|quickly 14 advmod|the 13 det|salt 14 nsubj|accumulates 9 ccomp|. 3 punct",
+    "She 2 nsubj|gave 0 root|her 4 nmod:poss|brother 2 iobj|the 6 det|key 2 obj|before 8 mark|leaving 2 advcl|"
+    "for 11 case|the 11 det|station 8 obl|. 2 punct",
+    "Why 4 advmod|would 4 aux|anyone 4 nsubj|want 0 root|to 6 mark|buy 4 xcomp|a 8 det|boat 6 obj|without 11 case|"
+    "an 11 det|engine 8 nmod|? 4 punct",
+]
+
+
+def test_most_arcs_are_right(en):
+    wanted = [[tuple(word.split()) for word in tree.split("|")] for tree in TREES]
+    parsed = en.pipe([form for form, _, _ in words] for words in wanted)
+    found = [(word.form, str(word.head), word.deprel) for sentence in parsed for word in sentence]
+    right = [one == other for one, other in zip(found, chain.from_iterable(wanted), strict=True)]
+    assert sum(right) >= 0.92 * len(right)
+
+
 @pytest.mark.parametrize("name", ["en", "en-chunk", "zh"])
 def test_no_model_holds_a_mail_address(name):
-    header, _ = model_file.unpack(MODELS / f"{name}.beamparse")
+    header, *_ = model_file.unpack(MODELS / f"{name}.beamparse")
     assert not re.search(r"\w@\w|enron", json.dumps(header), re.IGNORECASE)
 
 
