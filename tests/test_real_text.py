@@ -109,8 +109,8 @@ def test_lemmas(en, text, lemmas):
 
 # Each word, its head and its label.
 TREES = [
-    "The 3 det|council 3 compound|budget 10 nsubj|that 7 obj|the 6 det|mayor 7 nsubj|proposed 3 acl:relcl|"
-    "last 9 amod|week 7 obl:unmarked|cuts 0 root|funding 10 obj|for 14 case|public 14 amod|libraries 11 nmod|. 10 punct",
+    "The 3 det|council 3 compound|budget 10 nsubj|that 7 obj|the 6 det|mayor 7 nsubj|proposed 3 acl:relcl|last 9 amod|"
+    "week 7 obl:unmarked|cuts 0 root|funding 10 obj|for 14 case|public 14 amod|libraries 11 nmod|. 10 punct",
     "If 4 mark|the 3 det|printer 4 nsubj|jams 6 advcl|, 4 punct|open 0 root|the 9 det|rear 9 amod|cover 6 obj|"
     "and 11 cc|pull 6 conj|the 13 det|sheet 11 obj|out 11 compound:prt|gently 11 advmod|. 6 punct",
     "i 4 nsubj|do 4 aux|n't 4 advmod|think 0 root|this 6 det|hotel 9 nsubj|is 9 cop|very 9 advmod|clean 4 ccomp|"

@@ -1,4 +1,4 @@
-/* The table of instruction sets. docs/architecture.md has the steps for adding one. */
+/* The table of instruction sets. docs/processors.md has the steps for adding one. */
 #include "kernels.h"
 #include "processor.h"
 
