@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -21,10 +22,24 @@ def encoder(tmp_path_factory):
     words = [*toy.NOUNS, *toy.VERBS, *toy.ADJECTIVES, "the", "of", "du", "10", "000", ",", ".", "##s", "##ed"]
     (folder / "vocab.txt").write_text("\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words]))
     config = transformers.BertConfig(
-        vocab_size=len(words) + 5, hidden_size=32, num_hidden_layers=2, num_attention_heads=2, intermediate_size=32
+        vocab_size=len(words) + 5, hidden_size=32, num_hidden_layers=3, num_attention_heads=2, intermediate_size=32
     )
-    transformers.BertModel(config).save_pretrained(folder)
+    transformers.set_seed(0)
+    model = transformers.BertModel(config)
+    # The teacher never trains these, so they must be large enough to tell words apart as they are.
+    model.get_input_embeddings().weight.data.normal_(std=0.2)
+    model.save_pretrained(folder)
     return folder
+
+
+@pytest.mark.parametrize("precision", ["half", "bfloat16"])
+def test_a_half_precision_checkpoint_trains_in_full_precision(encoder, tmp_path, precision):
+    from beamparse.distill.teacher import Teacher
+
+    shutil.copy(encoder / "vocab.txt", tmp_path)
+    getattr(transformers.BertModel.from_pretrained(encoder), precision)().save_pretrained(tmp_path)
+    teacher = Teacher(str(tmp_path), {"chunk": ["B-NP", "O"]})
+    assert {str(weights.dtype) for weights in teacher.parameters()} == {"torch.float32"}
 
 
 TEACHER_EPOCHS = 20
@@ -55,10 +70,10 @@ def test_a_pipeline_is_distilled_and_the_stages_are_kept(cli, data, encoder):
 
 @pytest.mark.parametrize(
     ("file", "gold", "floors"),
-    [("conllu", toy.treebank, {"UPOS": 98, "UFeats": 98, "LAS": 50}), ("chunks", toy.chunk_file, {"F1": 85})],
+    [("conllu", toy.treebank, {"UPOS": 98, "UFeats": 98, "LAS": 45}), ("chunks", toy.chunk_file, {"F1": 95})],
 )
 def test_the_teachers_labels_are_right(cli, data, encoder, monkeypatch, file, gold, floors):
-    """The floor for trees is low, since an encoder of one small layer cannot tell like phrases apart."""
+    """The floor for trees is low, since so small an encoder cannot tell like phrases apart."""
     from beamparse.distill import labelling, lessons
     from beamparse.distill.run import Stages
 

@@ -31,6 +31,8 @@ class Teacher(nn.Module):
         depth = AutoConfig.from_pretrained(name).num_hidden_layers
         depth = max(1, depth * 3 // 4 if self.parses else depth // 2)
         self.encoder = AutoModel.from_pretrained(name, num_hidden_layers=depth, use_safetensors=True)
+        # transformers keeps a checkpoint's own precision, and half precision would lose most updates.
+        self.encoder.float()
         self.encoder.get_input_embeddings().requires_grad_(False)
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         self.pieces = cache(self._pieces)
