@@ -49,7 +49,10 @@ def _is_text_with_context(item: tuple[Any, ...]) -> bool:
     if len(item) != 2:
         return False
     text, context = item
-    return not isinstance(text, str) or not isinstance(context, str) or bool(TEXT_LIKE.search(text))
+    if not isinstance(text, str) or not isinstance(context, str):
+        return True
+    # The two may come the other way round.
+    return bool(TEXT_LIKE.search(text) or (" " in context and context.endswith((".", "!", "?"))))
 
 
 def _copied(words: Any) -> Any:

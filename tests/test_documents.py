@@ -136,6 +136,8 @@ def test_documents_join_into_valid_conllu(cli, en, validate):
         ("in.csv", CSV + "\n9,Hi, you\n", "line 7", "3 fields and the header 2; the fields are 'id', 'text'"),
         ("in.csv", CSV + "9\n", "line 6", "1 fields"),
         ("in.csv", CSV + '9,"Hi\n10,you\n', "line 6", "not CSV"),
+        ("in.tsv", 'id\ttext\n1\t"Hello she said.\n2\tHe is 6 foot 2"\n', "line 2", "further rows"),
+        ("in.parquet.gz", CSV, "in.parquet.gz", "decompress"),
         ("in.csv", "text,text\na,b\n", "line 1", "2 fields are called 'text'"),
         ("in.csv", CSV.replace("Nobody", "Né").encode("cp1252"), "line 4", "--encoding"),
         ("in.jsonl", JSONL + '\n{"id": 1, "text": "Hi\n', "line 5", "not JSON"),
@@ -165,6 +167,36 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_the_output(cli):
         documents = [found["doc"] for found in objects(Path("notes/out.jsonl").read_text())]
         assert documents == ["notes/a.txt", "notes/b/x", "notes/c.md"]
     assert "has no files" in cli("parse empty").err
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "jsonl", "parquet", "jsonl.gz"])
+def test_an_output_inside_the_folder_replaces_only_an_earlier_output(cli, suffix):
+    os.mkdir("notes")
+    output = Path(f"notes/out.{suffix}")
+    assert [cli(f"parse notes -o {output}", {"notes/a.txt": "We left."}).status for _ in range(2)] == [0, 0]
+    if suffix == "parquet":
+        pq.write_table(pa.table({"text": ["Mine."]}), output)
+    else:
+        with streams.open_output(output) as file:
+            file.write(("# newdoc id = gold\n" + toy.tree(0) if suffix == "conllu" else JSONL).encode())
+    source = output.read_bytes()
+    assert "also an input" in cli(f"parse notes -o {output}").err
+    assert output.read_bytes() == source
+
+
+def test_quotation_marks_in_a_table_without_quoting_are_text(cli):
+    found = objects(cli("split in.tsv --output jsonl", {"in.tsv": 'id\ttext\n1\t"Hi," she said.\n2\tA 6" nail.\n'}).out)
+    assert [(sentence["doc"], sentence["text"]) for sentence in found] == [
+        ("1", '"Hi," she said.'),
+        ("2", 'A 6" nail.'),
+    ]
+
+
+def test_joined_output_reads_back_with_its_documents_and_texts(cli):
+    cli("parse a.txt b.conllu -o both.conllu", {"a.txt": "I didn't go, Bob.", "b.conllu": toy.rows("We", "left")})
+    found = objects(cli("parse both.conllu --output jsonl").out)
+    assert [(s["doc"], s["text"]) for s in found] == [("a.txt", "I didn't go, Bob."), ("b.conllu", "We left")]
+    assert "holds records" in cli("chunk in.csv", {"in.csv": "id,text\n1,Hi.\n"}).err
 
 
 def test_a_line_is_never_split_or_joined(cli, en, validate):

@@ -268,6 +268,8 @@ def test_contexts(en):
     assert [(len(doc), context) for doc, context in en.pipe(pairs, as_tuples=True)] == [(1, "id-1"), (0, None)]
     with pytest.raises(TypeError, match="as_tuples"):
         list(en.pipe(pairs))
+    with pytest.raises(TypeError, match="as_tuples"):
+        list(en.pipe([("a17", "The ferry sailed.")]))
     assert next(en.pipe([("Dogs", "bark")])).text == "Dogs bark"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..base.errors import InputError
-from ..base.streams import Progress, blocks_of, is_live, read_text, source_name
+from ..base.streams import Progress, blocks_of, is_live, plain_suffix, read_text, source_name
 from ..formats.chunk_file import Rows, chunk_blocks
 from ..formats.sniffing import Content, content_of
 from ..model import Model
@@ -29,6 +29,8 @@ def chunk(options: Namespace) -> None:
 
 def _blocks(path: str, encoding: str, progress: Progress | None) -> Iterator[list[Rows]]:
     source = source_name(path)
+    if plain_suffix(path) in (".csv", ".parquet"):
+        raise InputError(source, 1, f"by its name this file holds records, but {ONE_WORD_A_LINE}")
     content, pieces = content_of(read_text(path, encoding, progress=progress), is_live(path))
     if content in (Content.PROSE, Content.CONLL, Content.JSON):
         raise InputError(source, 1, f"this is {content.value}, but {ONE_WORD_A_LINE}")

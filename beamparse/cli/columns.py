@@ -20,6 +20,7 @@ from ..structures.result import Origin, Result
 from .streaming import Job
 
 NEW_DOCUMENT = re.compile(r"^[ \ufeff]*#\s*newdoc\b(?:\s+id\s*=[^\S\n]*(.*\S))?", re.MULTILINE)
+TEXT = re.compile(r"^[ \ufeff]*#\s*text\s*=[^\S\n]*(.*\S)", re.MULTILINE)
 
 
 class Place(NamedTuple):
@@ -82,12 +83,12 @@ class ColumnParser:
     def _rendered(self, table: Table, result: Result, origins: list[Origin]) -> Any:
         assert self.render
         analysis = conllu.with_given_tags(table, result.analysis, self.options.retag)
-        return self.render(replace(result, analysis=analysis, origins=origins))
+        texts = [found[1] if (found := TEXT.search(rows)) else None for rows in _sentences(table)]
+        return self.render(replace(result, analysis=analysis, origins=origins, given_texts=texts))
 
     def _origins(self, table: Table, place: Place) -> list[Origin]:
         (document, is_first), origins = place, []
-        *sentences, _ = table.write({}).split("\n\n")
-        for text in sentences:
+        for text in _sentences(table):
             if found := NEW_DOCUMENT.search(text):
                 document = found[1] or self.file_id
             origins.append(Origin(document, "", starts_document=is_first or bool(found)))
@@ -111,3 +112,8 @@ class ColumnParser:
             except ConstraintError as error:
                 raise InputError(table.source, lines[start + error.word - 1], str(error)) from None
         return constraints
+
+
+def _sentences(table: Table) -> list[str]:
+    """Each sentence's rows and comments."""
+    return table.write({}).split("\n\n")[:-1]

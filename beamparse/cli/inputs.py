@@ -1,6 +1,7 @@
 """The files that a command reads: which they are, and what each holds."""
 
 import os
+import re
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +9,13 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from ..base.errors import BeamparseError, InputError
-from ..base.streams import Progress, blocks_of, is_live, output_status, plain_suffix, read_text, source_name
+from ..base.streams import Progress, blocks_of, is_live, output_status, plain_suffix, read_bytes, read_text, source_name
 from ..formats import records
 from ..formats.sniffing import Content, content_of
 
 COLUMN_SUFFIXES = (".conllu", ".conll", ".conllx", ".conllup")
+# How the CoNLL-U and the JSON Lines that we write from text start.
+OWN_START = re.compile(rb'# newdoc id = .*\n(# newpar\n)?# sent_id = 1(-1)*\n|\{"doc": .*?, "start_char": \w+, "end_')
 PROGRESS_DELAY_SECONDS = 1.5
 ADVICE = {
     Content.TAGGED_WORDS: "`beamparse chunk` reads those; to take them for prose pass --input text",
@@ -67,8 +70,20 @@ def _files_below(folder: str, output: os.stat_result | None, parents: tuple[str,
         status = os.stat(path)
         if os.path.isdir(path):
             yield from _files_below(path, output, (*parents, real))
-        elif os.path.isfile(path) and not (output and os.path.samestat(status, output)):
+        elif output and os.path.samestat(status, output):
+            if os.path.isfile(path) and not _is_earlier_output(path):
+                cause = f"the output is also an input ({path}): write to another file"
+                raise BeamparseError(f"{cause}, or delete this one if it is an earlier output")
+        elif os.path.isfile(path):
             yield path
+
+
+def _is_earlier_output(path: str) -> bool:
+    """Whether a file is empty, or is plainly ours. Anything else may be somebody's only copy."""
+    start = next(read_bytes(path), b"")
+    if start.startswith(b"PAR1") and plain_suffix(path) == ".parquet":
+        return records.parquet_fields(path)[:4] == ["doc", "sentence", "id", "form"]
+    return not start or OWN_START.match(start) is not None
 
 
 def opened(path: str, options: Namespace, progress: Progress | None) -> Input:

@@ -16,7 +16,7 @@ from ..pipeline.request import Request
 from ..pipeline.tasks import Output
 from ..structures.result import Result
 from ..text.passages import Passage, passage_batches
-from .columns import ColumnParser
+from .columns import NEW_DOCUMENT, ColumnParser
 from .documents import Documents
 from .inputs import Input, opened, progress_bar
 from .streaming import Job, checked_model, pieces_of, write_text
@@ -65,6 +65,8 @@ class Parsing:
         self.request = Request(options.beam, options.confidence, spans=None if options.output == "jsonl" else ())
         # The first file's name, and how many columns it is written with.
         self.first_file: tuple[str, int] | None = None
+        # Whether the last document in the output is one that we opened.
+        self.is_in_own_document = False
 
     def jobs(self) -> Iterator[Job]:
         files = enumerate((opened(path, self.options, self.progress) for path in self.options.files), 1)
@@ -79,10 +81,12 @@ class Parsing:
 
     def _passages(self, file: Input) -> Iterator[Passage | None]:
         self._check_width(file, CONLL)
+        self.is_in_own_document = True
         return self.documents.passages(file)
 
     def _line_jobs(self, file: Input) -> Iterator[Job]:
         self._check_width(file, CONLL)
+        self.is_in_own_document = True
         return (partial(self._annotated, words) for words in self.documents.word_lines(file))
 
     def _column_jobs(self, file: Input, number: int) -> Iterator[Job]:
@@ -91,6 +95,11 @@ class Parsing:
         for block in column_blocks(file.source, file.blocks(), NOT_COLUMNS):
             if block.text.strip():
                 self._check_width(file, block.width)
+                first_sentence = block.text.lstrip().partition("\n\n")[0]
+                # Or else its sentences would seem to belong to the document before.
+                if self.is_in_own_document and not render and not NEW_DOCUMENT.search(first_sentence):
+                    yield partial(list, [conllu.document_comment(file.document)])
+                self.is_in_own_document = False
             yield parser.job(block)
 
     def _check_width(self, file: Input, width: int) -> None:

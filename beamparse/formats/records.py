@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from itertools import chain, dropwhile
 from typing import Any, NamedTuple
@@ -17,6 +19,9 @@ JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 CSV_SUFFIXES = (".csv", ".tsv")
 SUFFIXES = (*JSON_SUFFIXES, *CSV_SUFFIXES, ".parquet")
 SEPARATORS = ",;\t|"
+# A row in which a field goes on after its closing quotation mark, as no quoted field can.
+QUOTED = r'"(?:[^"]|"")*+"'
+QUOTE_AS_TEXT = re.compile(rf'(?:(?:{QUOTED}|[^"\t][^\t]*+|)\t)*+{QUOTED}[^\t\r\n]')
 PARQUET_ROWS_AT_ONCE = 256
 # A Decimal keeps an id such as 1.10 as it was written. pandas writes NaN for a missing text.
 _decode = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None, strict=False).decode
@@ -135,6 +140,10 @@ def _record(values: Sequence[Any], places: tuple[int | None, int]) -> Record:
         raise RecordError(f"the text is not a string, but {str(text)[:40]}")
     if isinstance(name, list | dict):
         raise RecordError(f"the id is neither a string nor a number, but {str(name)[:40]}")
+    if isinstance(name, bool):
+        name = json.dumps(name)
+    elif isinstance(name, bytes):
+        name = name.decode(errors="backslashreplace")
     if name is not None and type(name) is not int:
         name = str(name) or None
     return Record(name, text or "")
@@ -186,7 +195,12 @@ def _csv_records(header: str, rest: Iterator[str], fields: Fields) -> Iterator[R
         header = next(rest, "")
     separator = _separator(header, fields.text)
     is_padded = separator != "\t" and separator + " " in header
-    rows = csv.reader(chain([header], rest), delimiter=separator, skipinitialspace=is_padded, strict=True)
+    lines = chain([header], rest)
+    rows: Iterator[list[str]] = (
+        _tab_rows(lines)
+        if separator == "\t"
+        else csv.reader(lines, delimiter=separator, skipinitialspace=is_padded, strict=True)
+    )
     try:
         names = next(rows)
         places = _places(names, fields)
@@ -207,6 +221,19 @@ def _csv_records(header: str, rest: Iterator[str], fields: Fields) -> Iterator[R
         ) from None
 
 
+def _tab_rows(lines: Iterator[str]) -> Iterator[list[str]]:
+    """Some programs quote fields between tabs as in CSV, and others never do."""
+    for line in lines:
+        if '"' not in line or QUOTE_AS_TEXT.match(line):
+            yield line.rstrip("\r\n").split("\t")
+            continue
+        row = next(csv.reader(chain([line], lines), delimiter="\t", strict=True))
+        later_lines = (later for field in row for later in field.split("\n")[1:])
+        if any(later.count("\t") == len(row) - 1 and not later.startswith("\t") for later in later_lines):
+            raise RecordError('a field opens with " and runs over what look like further rows: quote the whole field')
+        yield row
+
+
 def _separator(header: str, wanted: str) -> str:
     """The one that sets the wanted field apart or, failing that, gives most fields."""
 
@@ -217,15 +244,30 @@ def _separator(header: str, wanted: str) -> str:
     return max(SEPARATORS, key=merit)
 
 
-def _parquet_records(path: PathLike, fields: Fields, progress: Progress | None) -> Iterator[Record]:
+@contextmanager
+def _parquet_file(path: PathLike) -> Iterator[Any]:
     with needing_extra("arrow", "reading Parquet"):
         import pyarrow.parquet
 
-    row = 0
+    if not os.fspath(path).lower().endswith(".parquet"):
+        raise BeamparseError(f"{path}: Parquet is read from its end, so decompress it first")
     try:
         # Given a name, pyarrow would take s3:x for an address. The buffer keeps a huge row group out of memory.
         with open(path, "rb") as file:
-            table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            yield pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise BeamparseError(f"{path} cannot be read as Parquet: {error}") from None
+
+
+def parquet_fields(path: PathLike) -> list[str]:
+    with _parquet_file(path) as table:
+        return table.schema_arrow.names
+
+
+def _parquet_records(path: PathLike, fields: Fields, progress: Progress | None) -> Iterator[Record]:
+    row = 0
+    try:
+        with _parquet_file(path) as table:
             names = table.schema_arrow.names
             wanted = [names[place] for place in _places(names, fields) if place is not None]
             places = (0, 1) if len(wanted) == 2 else (None, 0)
@@ -237,5 +279,3 @@ def _parquet_records(path: PathLike, fields: Fields, progress: Progress | None) 
                     yield _record(values, places)
     except RecordError as error:
         raise BeamparseError(f"{path}{f', row {row}' if row else ''}: {error}") from None
-    except (pyarrow.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise BeamparseError(f"{path} cannot be read as Parquet: {error}") from None

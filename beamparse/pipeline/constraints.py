@@ -82,6 +82,7 @@ def impose_all(analysis: Analysis, constraints: Sequence[Constraints]) -> None:
     for given, (start, end) in zip(constraints, pairwise(analysis.batch.bounds.tolist()), strict=True):
         heads[start:end], labels[start:end] = given.impose(heads[start:end].tolist(), labels[start:end])
         if analysis.confidence is not None:
-            certain = [head is not None and bool(label) for head, label in zip(given.heads, given.labels, strict=True)]
+            arcs = zip(given.heads, given.labels, strict=True)
+            certain = [head == 0 or (head is not None and bool(label)) for head, label in arcs]
             analysis.confidence[start:end][certain] = 1
     analysis.columns["deprel"] = Column.of(labels)

@@ -64,6 +64,8 @@ class Result:
     layout: Layout | None = None
     # Set where the result is one sentence's alternative.
     alternative: Alternative | None = None
+    # Without a layout, each sentence's text, if the input gave it beside the words.
+    given_texts: list[str | None] | None = None
 
     @property
     def sentence_count(self) -> int:
@@ -74,7 +76,8 @@ class Result:
         if self.layout:
             return self.layout.sentences()
         words, bounds = self.analysis.batch.words, self.analysis.batch.bounds.tolist()
-        return Strings.of([" ".join(words.take(None, *bounds[i : i + 2])) for i in range(self.sentence_count)])
+        given = self.given_texts or [None] * self.sentence_count
+        return Strings.of([text or " ".join(words.take(None, *bounds[i : i + 2])) for i, text in enumerate(given)])
 
     def word_columns(self) -> dict[str, Column | np.ndarray]:
         """Those of the words' fields that are known. Offsets are places in each word's document."""
