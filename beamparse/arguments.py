@@ -42,8 +42,9 @@ def word_list(words: Any) -> list[str]:
 def batch_of(sentences: list[list[str]]) -> Batch:
     """The words are looked at one by one only when joining them has failed."""
     try:
-        if all(map(all, sentences)):
-            return Batch.of(sentences)
+        batch = Batch.of(sentences)
+        if not batch.words.has_empty():
+            return batch
     except (TypeError, UnicodeEncodeError):
         pass
     _explain(sentences)

@@ -89,7 +89,7 @@ def test_parquet_in_and_out(cli, en, monkeypatch):
 
 
 def test_ids_that_change_their_type(cli, monkeypatch):
-    files = {"in.jsonl": '{"id": 1, "text": "Go."}\n' * 2000 + '{"id": 1.10, "text": "Go."}\n'}
+    files = {"in.jsonl": '{"id": 1, "text": "Go."}\n' * 6000 + '{"id": 1.10, "text": "Go."}\n'}
     assert cli("parse in.jsonl -o out.parquet", files).status == 0
     assert set(pq.read_table("out.parquet")["doc"].to_pylist()) == {"1", "1.10"}
     monkeypatch.setattr(arrow, "ROW_GROUP_WORDS", 1)

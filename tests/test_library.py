@@ -87,6 +87,7 @@ def test_pipe_is_lazy_ordered_and_keeps_empty_items(en):
 
 
 def test_results_depend_on_no_neighbour_thread_or_instruction_set(en, monkeypatch):
+    monkeypatch.setattr("beamparse.piping.BATCH_CHARACTERS", 2000)
     items = [*(s.column("form") for s in en(TEXT)), TEXT, WORDS, WORDS * 50] * 8
     alone = [(en(item) if isinstance(item, str) else en.parse(item)).to_conllu() for item in items]
     assert [result.to_conllu() for result in en.pipe(items, threads=8)] == alone

@@ -90,6 +90,7 @@ def test_wrapped_prose_reads_as_if_unwrapped(en, width):
         ("They’re sure that we’ll go, and I’d agree.", "they be sure that we will go , and I would agree ."),
         ("She's eaten.", "she have eat ."),
         ("She's eating.", "she be eat ."),
+        ("She's eating. She's eaten.", "she be eat . she have eat ."),
         ("We'd gone.", "we have go ."),
         ("THE WOLVES CHASED THE PONIES", "the wolf chase the pony"),
         ("Prices Rose Sharply After The Storms", "price rise sharply after the storm"),

@@ -69,6 +69,13 @@ cdef class Strings:
             self.cached_items = tuple(self.take())
         return self.cached_items
 
+    def has_empty(self):
+        cdef int i
+        for i in range(self.count):
+            if self.span[i].start == self.span[i].end:
+                return True
+        return False
+
     def __len__(self):
         return self.count
 

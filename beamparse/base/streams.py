@@ -18,7 +18,7 @@ from .errors import BeamparseError, InputError
 PathLike = str | os.PathLike[str]
 # Is told how many more of a file's bytes have been read.
 Progress = Callable[[int], object]
-READ_BYTES = 1 << 16
+READ_BYTES = 1 << 18
 # The last blank line of a text; a stray byte-order mark does not make a line less blank.
 LAST_BLANK_LINE = re.compile(r"(?s:.*)\n(?:[^\S\n]|\ufeff)*+\n")
 

@@ -180,7 +180,7 @@ cdef class Attributes:
             raise ValueError("the keys have an unknown format")
         self.owned, self.key_format, self.lowers_headlines = [], key_format, lowers_headlines
         self.chosen = <const int32_t*>keep(self.owned, [NAMES.index(name) for name in names], np.int32)
-        self.table = KeyTable(keys, self.count)
+        self.table = KeyTable(keys, np.arange(self.count, self.rows, dtype=np.uint32))
 
     cdef void write_keys(self, Strings words, int start, int end, const int32_t* hints, uint32_t* out) noexcept nogil:
         cdef uint64_t both[2][ATTRIBUTE_COUNT]

@@ -15,7 +15,7 @@ cdef struct Bucket:
 
 @cython.final
 cdef class KeyTable:
-    # From hashes to their numbers. A full bucket spills into the next.
+    # From hashes to values. A full bucket spills into the next.
     cdef Buffer memory
     cdef Bucket* buckets
     cdef uint32_t bucket_count
@@ -23,7 +23,7 @@ cdef class KeyTable:
     cdef inline const Bucket* bucket_of(self, uint32_t key) noexcept nogil:
         return self.buckets + (<uint64_t>key * self.bucket_count >> 32)
 
-    # The key's number, or 0.
+    # The key's value, or 0.
     cdef inline uint32_t find(self, uint32_t key) noexcept nogil:
         cdef const Bucket* bucket = self.bucket_of(key)
         cdef uint32_t value = value_in(bucket, key)

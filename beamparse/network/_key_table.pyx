@@ -10,8 +10,10 @@ cdef enum:
 
 @cython.final
 cdef class KeyTable:
-    def __cinit__(self, const uint32_t[::1] keys not None, uint32_t first_number):
-        """The keys are numbered in order. A repeated one keeps its first number."""
+    def __cinit__(self, const uint32_t[::1] keys not None, const uint32_t[::1] values not None):
+        """No value may be 0. A repeated key keeps its first."""
+        if values.shape[0] != keys.shape[0]:
+            raise ValueError("the values do not fit the keys")
         self.bucket_count, self.memory = 2 * keys.shape[0] // BUCKET_SIZE + 1, Buffer()
         # The last bucket stays empty, and so ends any search.
         cdef size_t size = sizeof(Bucket) * (self.bucket_count + LONGEST_SPILL + 1)
@@ -27,4 +29,4 @@ cdef class KeyTable:
             if place >= LONGEST_SPILL * BUCKET_SIZE:
                 raise ValueError("the vocabulary's keys are not hashes")
             bucket += place // BUCKET_SIZE
-            bucket.keys[place % BUCKET_SIZE], bucket.values[place % BUCKET_SIZE] = keys[i], first_number + i
+            bucket.keys[place % BUCKET_SIZE], bucket.values[place % BUCKET_SIZE] = keys[i], values[i]

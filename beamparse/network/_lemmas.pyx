@@ -1,7 +1,7 @@
 """Choose each word's lemma, from its form, its tags and its place in the tree. docs/training.md gives the order."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from ..base._buffer cimport Buffer
@@ -12,6 +12,7 @@ from ._lexicon cimport (
 )
 from ..base._strings cimport Span, Strings, Writer, mix
 from ..base._unicode cimport LONGEST_NORMALISED, NORMALISED_ROOM, to_lower
+from ..kernels._dense cimport prefetch
 
 import numpy as np
 
@@ -19,6 +20,9 @@ LEXICON_FORMAT = 2
 
 cdef enum:
     MOST_COMMON_RULES = 16
+    # A word's entries are fetched from memory this many words before its turn, unless it is unusually long.
+    WORDS_AHEAD = 8
+    LONGEST_FETCHED = 24
 
 
 cdef struct Word:
@@ -32,10 +36,16 @@ cdef struct Word:
     Text lower
     uint64_t lower_hash
     bint is_inflected
+    # Whether the lemma depends on the words around it.
+    bint is_ambiguous
+
+
+cdef inline uint32_t key_in_format_1(uint64_t text, int tag) noexcept nogil:
+    return <uint32_t>mix(text, tag)
 
 
 cdef inline int rule_in_format_1(Lexicon lexicon, const Word* word) noexcept nogil:
-    return lexicon.entry(<uint32_t>mix(text_hash(word.form), word.tag))
+    return lexicon.entry(key_in_format_1(text_hash(word.form), word.tag))
 
 
 cdef int write_in_format_1(Lexicon lexicon, const Word* word, uint32_t* scratch, uint32_t* out) noexcept nogil:
@@ -57,7 +67,7 @@ cdef int listed_rule(Lexicon lexicon, const Word* word, Surroundings words) noex
     """The rule that training saw for this very form, in the setting most like this one."""
     cdef int kind, rule
     cdef uint64_t cue
-    if lexicon.entry(entry_key(AMBIGUOUS, word.lower_hash, word.tag, 0)) != NO_RULE:
+    if word.is_ambiguous:
         for kind in range(CUE_COUNT):
             cue = words.cue(kind, word.index, word.sentence.start, word.sentence.end)
             rule = lexicon.entry(entry_key(CUE, word.lower_hash, word.tag, cue))
@@ -134,6 +144,7 @@ cdef int write_lemma(Lexicon lexicon, Word* word, Surroundings words, uint32_t* 
     word.plain, word.lower = Text(&plain[0], length), Text(&lower[0], length)
     word.lower_hash = text_hash(word.lower)
     word.is_inflected = lexicon.entry(entry_key(INFLECTED, 0, word.tag, words.features[word.index])) != NO_RULE
+    word.is_ambiguous = lexicon.entry(entry_key(AMBIGUOUS, word.lower_hash, word.tag, 0)) != NO_RULE
     cdef int rule = listed_rule(lexicon, word, words)
     if rule == NO_RULE:
         # A model that was fine-tuned from one of format 1 still has that one's entries.
@@ -150,6 +161,24 @@ cdef int write_lemma(Lexicon lexicon, Word* word, Surroundings words, uint32_t* 
     if casing_rule == NO_RULE:
         casing_rule = lexicon.entry(entry_key(SHAPE, 0, word.tag, shape_of(word.plain)))
     return recase(out, length, lexicon.casings[word.guess if casing_rule == NO_RULE else casing_rule])
+
+
+cdef inline Text form_at(Strings forms, int index) noexcept nogil:
+    return Text(forms.chars + forms.span[index].start, forms.span[index].end - forms.span[index].start)
+
+
+cdef void fetch_entries(Lexicon lexicon, Text form, int tag) noexcept nogil:
+    """Start to load what most words look up. Waiting for it would be most of a lemma's time."""
+    cdef uint32_t lower[LONGEST_FETCHED]
+    cdef int i, length = min(form.length, LONGEST_FETCHED)
+    for i in range(length):
+        lower[i] = to_lower(form.chars[i])
+    cdef uint64_t text = text_hash(Text(&lower[0], length))
+    prefetch(lexicon.table.bucket_of(entry_key(AMBIGUOUS, text, tag, 0)))
+    prefetch(lexicon.table.bucket_of(entry_key(FORM, text, tag, False)))
+    prefetch(lexicon.table.bucket_of(entry_key(FORM, text, tag, True)))
+    prefetch(lexicon.table.bucket_of(entry_key(LEMMA, text, tag, 0)))
+    prefetch(lexicon.table.bucket_of(key_in_format_1(text, tag)))
 
 
 @cython.final
@@ -175,25 +204,54 @@ cdef class Lemmatizer:
             out.length += write_lemma(self.lexicon, word, words, spare, lemma)
         return 0
 
-    def __call__(self, Surroundings words not None, const int32_t[:] guesses not None):
+    def __call__(self, Surroundings words not None, const int32_t[::1] guesses not None):
         """The network's guess at each word's rule is the last resort."""
         cdef Strings forms = words.forms
         if guesses.shape[0] != forms.count:
             raise ValueError("the guesses do not fit the words")
         spans = np.empty((forms.count, 2), np.int32)
         cdef int32_t[:, ::1] view = spans
+        cdef const int32_t[::1] twins = earlier_twins(words, guesses)
+        cdef uint8_t[::1] is_settled = np.zeros(forms.count, np.uint8)
         cdef Writer out = Writer()
         cdef Buffer scratch = Buffer()
         cdef Word word
-        cdef int sentence, i
+        cdef int sentence, i, ahead
         with nogil:
             for sentence in range(words.bounds.shape[0] - 1):
                 word.sentence = Span(words.bounds[sentence], words.bounds[sentence + 1])
                 for i in range(word.sentence.start, word.sentence.end):
-                    word.form = Text(forms.chars + forms.span[i].start, forms.span[i].end - forms.span[i].start)
-                    word.index, word.tag = i, words.tags[i]
+                    ahead = i + WORDS_AHEAD
+                    if ahead < forms.count and twins[ahead] == ahead:
+                        fetch_entries(self.lexicon, form_at(forms, ahead), words.tags[ahead])
+                    if is_settled[twins[i]]:
+                        view[i, 0], view[i, 1] = view[twins[i], 0], view[twins[i], 1]
+                        continue
+                    word.form, word.index, word.tag, word.is_ambiguous = form_at(forms, i), i, words.tags[i], False
                     word.guess = min(max(guesses[i], 0), self.lexicon.rule_count - 1)
                     view[i, 0] = out.length
                     self.write(&word, words, scratch, out)
-                    view[i, 1] = out.length
+                    view[i, 1], is_settled[i] = out.length, not word.is_ambiguous
         return Strings(out.text(), spans)
+
+
+cdef earlier_twins(Surroundings words, const int32_t[::1] guesses):
+    """For each word, the first with the same form, tags and guess: itself, if there is none before it."""
+    cdef Strings forms = words.forms
+    cdef size_t size = 4 * <size_t>forms.count, place
+    cdef int32_t[::1] twins = np.arange(forms.count, dtype=np.int32), seen = np.full(size, -1, np.int32)
+    cdef uint64_t[::1] hashes = np.empty(forms.count, np.uint64)
+    cdef int i, at
+    cdef uint64_t value
+    with nogil:
+        for i in range(forms.count):
+            value = mix(mix(mix(1, words.tags[i] + 2), words.features[i] + 2), guesses[i] + 2)
+            for at in range(forms.span[i].start, forms.span[i].end):
+                value = mix(value, forms.chars[at])
+            hashes[i], place = value, (value >> 32) * size >> 32
+            # A word whose place is taken by another has no twin, which only costs time.
+            if seen[place] >= 0 and hashes[seen[place]] == value:
+                twins[i] = seen[place]
+            else:
+                seen[place] = i
+    return twins

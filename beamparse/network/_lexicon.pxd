@@ -41,17 +41,24 @@ cdef struct Text:
 @cython.final
 cdef class Lexicon:
     cdef Strings affixes
+    # From keys to the numbers of their rules, plus one.
     cdef KeyTable table
     cdef const int32_t* casings
-    cdef const int32_t* entries
     cdef int rule_count, most_added
     cdef bint has_untagged
     cdef list owned
 
     # The rule for a key, or NO_RULE.
-    cdef int entry(self, uint32_t key) noexcept nogil
+    cdef inline int entry(self, uint32_t key) noexcept nogil:
+        return <int>self.table.find(key) - 1
+
     # The same for an entry under this tag, or failing that under any.
-    cdef int find(self, int kind, uint64_t text, int tag, uint64_t number) noexcept nogil
+    cdef inline int find(self, int kind, uint64_t text, int tag, uint64_t number) noexcept nogil:
+        cdef int rule = self.entry(entry_key(kind, text, tag, number))
+        if rule == NO_RULE and self.has_untagged:
+            return self.entry(entry_key(kind, text, ANY_TAG, number))
+        return rule
+
     # If `compared` has the rule's affixes, write `word` with them changed and return the length. Otherwise return -1.
     cdef int edit(self, int rule, Text compared, const uint32_t* word, uint32_t* out) noexcept nogil
 

@@ -86,19 +86,8 @@ cdef class Lexicon:
         self.affixes = Strings.of([affix for rule in rules for affix in rule[1:]])
         self.most_added = max([len(rule[1 + NEW_START]) + len(rule[1 + NEW_END]) for rule in rules])
         self.casings = <const int32_t*>keep(self.owned, [CASINGS.index(rule[0]) for rule in rules], np.int32)
-        self.entries = <const int32_t*>keep(self.owned, entries, np.int32)
-        self.table = KeyTable(np.ascontiguousarray(keys, np.uint32), 1)
+        self.table = KeyTable(np.ascontiguousarray(keys, np.uint32), entries.astype(np.uint32) + 1)
         self.has_untagged = self.entry(entry_key(UNTAGGED, 0, ANY_TAG, 0)) != NO_RULE
-
-    cdef int entry(self, uint32_t key) noexcept nogil:
-        cdef uint32_t number = self.table.find(key)
-        return self.entries[number - 1] if number else NO_RULE
-
-    cdef int find(self, int kind, uint64_t text, int tag, uint64_t number) noexcept nogil:
-        cdef int rule = self.entry(entry_key(kind, text, tag, number))
-        if rule == NO_RULE and self.has_untagged:
-            return self.entry(entry_key(kind, text, ANY_TAG, number))
-        return rule
 
     cdef int edit(self, int rule, Text compared, const uint32_t* word, uint32_t* out) noexcept nogil:
         cdef const Span* parts = self.affixes.span + rule * PARTS

@@ -58,19 +58,22 @@ cdef class NeuralScorer(Scorer):
         cdef size_t width = self.output.inputs
         cdef float* activations = <float*>hidden.reserve(sizeof(float) * count * width)
         cdef const float* rows[MOST_ATOMS]
+        cdef const float* word_or_missing[2]
+        cdef const float* symbols = self.symbols
+        cdef const int32_t* offsets = self.offsets
         cdef int i, f, word, slots = self.system.slot_count, total = self.system.feature_count
         cdef const int32_t* places = NULL
         if sentence.pool:
             places = (<SlotPool>sentence.pool).provide(features, count, slots, total)
+        word_or_missing[1] = symbols
         for i in range(count):
             for f in range(slots):
-                word = features[f]
-                if word == NONE:
-                    rows[f] = self.symbols + f * width
-                else:
-                    rows[f] = sentence.slots + (places[word] if places else word) * sentence.slot_stride + f * width
+                # Without a branch: which words are missing is too hard for the processor to guess.
+                word = max(features[f], 0)
+                word_or_missing[0] = sentence.slots + (places[word] if places else word) * sentence.slot_stride
+                rows[f] = word_or_missing[features[f] == NONE] + f * width
             for f in range(slots, total):
-                rows[f] = self.symbols + (self.offsets[f - slots] + features[f]) * width
+                rows[f] = symbols + (offsets[f - slots] + features[f]) * width
             self.steps.hidden(rows, total, width, activations + i * width)
             features += total
         cdef float* scores = self.output.apply(activations, count, scratch, out)

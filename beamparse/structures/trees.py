@@ -80,7 +80,9 @@ def lift(heads: Sequence[int], labels: Sequence[str]) -> tuple[list[int], list[s
 def restore(heads: list[int], labels: Sequence[str]) -> None:
     """Lower each lifted arc to the nearest word below its head that has the marked label."""
     below = children(heads)
-    for word in list(_breadth_first(below, 0)):
+    lifted = [word for word, label in enumerate(labels, 1) if LIFT in label]
+    # Higher arcs go first, and most sentences have only one.
+    for word in lifted if len(lifted) == 1 else list(_breadth_first(below, 0)):
         wanted = labels[word - 1].partition(LIFT)[2]
         if wanted and heads[word - 1]:
             for other in islice(_breadth_first(below, heads[word - 1], word), RESTORE_REACH):

@@ -10,8 +10,8 @@ from ..base._unicode import INVISIBLES
 from ..base.errors import BeamparseError
 from ..base.parallel import batches
 
-# Enough work to hide a call's overhead, and little enough to stay in the cache.
-BATCH_CHARACTERS = 20_000
+# Enough work to hide the cost of a call, after which the weights must be fetched into the cache again.
+BATCH_CHARACTERS = 100_000
 # What even an empty item of a batch counts for.
 ITEM_CHARACTERS = 20
 # No sentence outgrows its passage, so none can pass the limit on words.
