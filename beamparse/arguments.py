@@ -45,7 +45,7 @@ def batch_of(sentences: list[list[str]]) -> Batch:
         batch = Batch.of(sentences)
         if not batch.words.has_empty():
             return batch
-    except (TypeError, UnicodeEncodeError):
+    except TypeError, UnicodeEncodeError:
         pass
     _explain(sentences)
 

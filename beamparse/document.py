@@ -30,21 +30,21 @@ class Word(WordFields):
     FIELDS = WORD_FIELDS
 
     @property
-    def parent(self) -> "Word | None":
+    def parent(self) -> Word | None:
         return Word(self.sentence, self.head - 1) if self.head else None
 
     @property
-    def children(self) -> list["Word"]:
+    def children(self) -> list[Word]:
         return [Word(self.sentence, child - 1) for child in self.sentence._values["children"][self.id]]
 
     @property
-    def subtree(self) -> list["Word"]:
+    def subtree(self) -> list[Word]:
         """The word and all below it, in the sentence's order."""
         ids = sorted([self.id, *trees.descendants(self.sentence._values["children"], self.id)])
         return [Word(self.sentence, word - 1) for word in ids]
 
     @property
-    def ancestors(self) -> list["Word"]:
+    def ancestors(self) -> list[Word]:
         """From the parent up to the root."""
         found = [self]
         while parent := found[-1].parent:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import arguments, piping
 from .base import limits
@@ -27,10 +27,10 @@ from .structures.result import Alternative, Result
 from .text.passages import Passage, passage_batches, whole_passages
 from .text.segmenter import Segmenter
 
+# Its annotation is quoted, since inspect.signature would evaluate it.
 if TYPE_CHECKING:
     import pyarrow
 
-Context = TypeVar("Context")
 # What is analysed at once: passages of raw text, or words, bare or with their origins.
 Source = Sequence[Passage] | Batch | Result
 SPLITTING_ONLY = Request(words=False, spans=())
@@ -43,7 +43,7 @@ class Model:
         self._segmenter = Segmenter(components["segmenter"]) if "segmenter" in components else None
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Model":
+    def from_bytes(data: bytes) -> Model:
         return model_file.read(bytes(data), Model)
 
     def to_bytes(self) -> bytes:
@@ -180,12 +180,12 @@ class Model:
         one_sentence: bool = False, as_tuples: Literal[False] = False,
     ) -> Iterator[Sentence]: ...  # fmt: skip
     @overload
-    def pipe(  # type: ignore[overload-overlap]
+    def pipe[Context](  # type: ignore[overload-overlap]
         self, items: Iterable[tuple[str, Context]], *, threads: int = 1, beam: int | None = None,
         confidence: bool = False, one_sentence: bool = False, as_tuples: Literal[True],
     ) -> Iterator[tuple[Doc, Context]]: ...  # fmt: skip
     @overload
-    def pipe(
+    def pipe[Context](
         self, items: Iterable[tuple[Sequence[str], Context]], *, threads: int = 1, beam: int | None = None,
         confidence: bool = False, one_sentence: bool = False, as_tuples: Literal[True],
     ) -> Iterator[tuple[Sentence, Context]]: ...  # fmt: skip
@@ -213,7 +213,7 @@ class Model:
     def table(
         self, texts: Iterable[str | None], ids: Iterable[Any] | None = None, *, threads: int = 1,
         beam: int | None = None, confidence: bool = False, one_sentence: bool = False,
-    ) -> "pyarrow.Table":  # fmt: skip
+    ) -> "pyarrow.Table":  # noqa: UP037  # fmt: skip
         """A row for each word. Its `doc` is the text's id or, without ids, the text's index from 0."""
         with needing_extra("arrow", "nlp.table"):
             from .tables import word_table

@@ -75,7 +75,7 @@ def _until_fault(work: Work, as_tuples: bool, entries: list[tuple[Any, Any]]) ->
     items, contexts = zip(*entries, strict=True)
     try:
         outcome = Outcome(work(list(items)))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         outcome = _one_by_one(work, items)
     return outcome._replace(results=list(zip(outcome.results, contexts, strict=False))) if as_tuples else outcome
 

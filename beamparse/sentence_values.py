@@ -132,7 +132,7 @@ def values_of(result: Result) -> Iterator[SentenceValues]:
         add_numbers("start", starts)
         add_numbers("end", ends)
         token_rows = _cut_rows(layout.tokens, layout.token_bounds.tolist())
-        stretches = map(Stretch, layout.sentences(BEFORE, AFTER).take(), token_rows)
+        stretches = map(Stretch, layout.sentences(BEFORE, AFTER).take(), token_rows, strict=True)
     parts[0] = _cut_rows(np.array(numbers, np.int32).reshape(len(numbers), bounds[-1]).T, bounds)
     lengths = [end - start for start, end in pairwise(bounds)]
     origins = result.origins or repeat(None)

@@ -26,17 +26,6 @@ SPACY_LABELS = {"attr", "dobj", "pobj", "poss", "prep"}
 Phrases = Iterator[tuple[int, int, int]]
 
 
-@Language.factory(
-    "beamparse",
-    default_config={"model": "en", "beam": None},
-    assigns=["token.lemma", "token.pos", "token.tag", "token.morph", "token.head", "token.dep", "doc.sents"],
-)
-def make_component(nlp: Language, name: str, model: str, beam: int | None) -> "Parser":
-    # Documents take this from their vocabulary, also when they come back from another process or from a file.
-    nlp.vocab.get_noun_chunks = NounChunks.around(nlp.vocab.get_noun_chunks)
-    return Parser(model, beam)
-
-
 @dataclass
 class NounChunks:
     """Finds `doc.noun_chunks` in Universal Dependencies trees, where spaCy's own finder sees only the subjects."""
@@ -44,7 +33,7 @@ class NounChunks:
     spacy_finder: Callable[[Doc | Span], Phrases] | None
 
     @staticmethod
-    def around(finder: Callable[[Doc | Span], Phrases] | None) -> "NounChunks":
+    def around(finder: Callable[[Doc | Span], Phrases] | None) -> NounChunks:
         return finder if isinstance(finder, NounChunks) else NounChunks(finder)
 
     def __call__(self, doclike: Doc | Span) -> Phrases:
@@ -72,7 +61,7 @@ class Parser:
         self._model: Model | None = None
 
     @property
-    def loaded(self) -> "Model":
+    def loaded(self) -> Model:
         """Loaded on first use: a saved pipeline brings its own copy, and the original may be gone."""
         if self._model is None:
             from .model import load
@@ -108,7 +97,7 @@ class Parser:
                 doc.from_array(names, table[start:end])
 
     def _table(
-        self, doc: Doc, analysis: "Analysis", places: np.ndarray, starts: np.ndarray
+        self, doc: Doc, analysis: Analysis, places: np.ndarray, starts: np.ndarray
     ) -> tuple[list[int], np.ndarray]:
         """A row for every token. `places` tells which tokens were parsed: the others are white space."""
         heads, bounds = np.asarray(analysis.heads), analysis.batch.bounds
@@ -132,7 +121,7 @@ class Parser:
     def to_bytes(self, **_: Any) -> bytes:
         return self.loaded.to_bytes()
 
-    def from_bytes(self, data: bytes, **_: Any) -> "Parser":
+    def from_bytes(self, data: bytes, **_: Any) -> Parser:
         from .model import Model
 
         self._model = Model.from_bytes(data)
@@ -142,7 +131,7 @@ class Parser:
         Path(path).mkdir(parents=True, exist_ok=True)
         self.loaded.save(Path(path, MODEL_FILE))
 
-    def from_disk(self, path: str | Path, **_: Any) -> "Parser":
+    def from_disk(self, path: str | Path, **_: Any) -> Parser:
         from .model import load
 
         self._model = load(Path(path, MODEL_FILE))
@@ -157,7 +146,7 @@ def _text(doc: Doc) -> str:
     )
 
 
-def _codes(doc: Doc, name: str, column: "Column") -> np.ndarray:
+def _codes(doc: Doc, name: str, column: Column) -> np.ndarray:
     if column.ids is None:
         return np.array([_code(doc, name, value) for value in column.take()], np.uint64)
     used, ids = np.unique(column.ids, return_inverse=True)
@@ -171,3 +160,14 @@ def _code(doc: Doc, column: str, value: str) -> int:
         # spaCy's parts of speech are a closed set.
         return IDS.get(value, IDS["X"])
     return 0 if column == "lemma" and value == "_" else doc.vocab.strings.add(value)
+
+
+@Language.factory(
+    "beamparse",
+    default_config={"model": "en", "beam": None},
+    assigns=["token.lemma", "token.pos", "token.tag", "token.morph", "token.head", "token.dep", "doc.sents"],
+)
+def make_component(nlp: Language, name: str, model: str, beam: int | None) -> Parser:
+    # Documents take this from their vocabulary, also when they come back from another process or from a file.
+    nlp.vocab.get_noun_chunks = NounChunks.around(nlp.vocab.get_noun_chunks)
+    return Parser(model, beam)

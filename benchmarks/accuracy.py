@@ -78,7 +78,7 @@ nlp, examples = beamparse.load("en"), list(read_treebank(ewt))
 heading("en, EWT test", "")
 parsed = list(nlp.pipe((example.forms for example in examples), confidence=True))
 confidence = np.concatenate([sentence.column("confidence") for sentence in parsed])
-right = np.concatenate(list(map(hits, examples, parsed)))
+right = np.concatenate(list(map(hits, examples, parsed, strict=True)))
 bins = np.minimum(confidence * 10, 9).astype(int)
 row("expected calibration error, 10 bins", f"{np.abs(np.bincount(bins, confidence - right)).sum() / len(right):.3f}")
 row(

@@ -23,7 +23,7 @@ install_python() {
   [ ! -d "$site" ] || return 0
   micromamba create -q -y -p "$prefix" -c conda-forge --platform "$conda_platform" "python=$version"
   pip install -q --no-compile --only-binary=:all: "${@/#/--platform=}" --target "$site" \
-    murmurhash numpy safetensors "thinc<9" tqdm colorama hypothesis pandas pyarrow pytest regex tzdata udtools
+    murmurhash numpy safetensors thinc tqdm colorama hypothesis pandas pyarrow pytest regex tzdata udtools
 }
 
 build() {

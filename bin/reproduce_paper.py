@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import derive_chunks
-import train_vectors
 from results import WIDTHS, Results
 
 from beamparse.evaluation.chunks import score_chunks
@@ -142,6 +141,9 @@ def main() -> None:
 
     def english_vectors() -> Vectors:
         if not (work / "vectors.txt.gz").exists():
+            # It needs gensim, which the rest does not.
+            import train_vectors
+
             train_vectors.main(data, work / "vectors.txt.gz")
         return Vectors.read(work / "vectors.txt.gz")
 

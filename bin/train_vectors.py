@@ -1,4 +1,4 @@
-"""Train the 50-wide word2vec vectors that the paper's models start from.
+"""Train the 50-wide word2vec vectors that the paper's models start from. It needs gensim, and not beamparse.
 
 python bin/train_vectors.py DATA OUT.txt.gz
 """
@@ -23,6 +23,7 @@ def main(data: str | Path, out: str | Path) -> None:
         corpus.flush()
         # A narrow window groups words by syntax more than by topic. One worker makes the run repeatable.
         model = Word2Vec(corpus_file=corpus.name, vector_size=50, window=2, sg=1, min_count=8, epochs=3, workers=1)
+    Path(out).parent.mkdir(parents=True, exist_ok=True)
     model.wv.save_word2vec_format(str(out))
 
 

@@ -82,7 +82,7 @@ def model():
     patch, _, header = data.partition(b"\n")
     try:
         header = json.loads(header)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return
     name = sorted(ARRAYS)[sum(patch[:1]) % len(ARRAYS)]
     content = (patch[1:] + ARRAYS[name].tobytes())[: ARRAYS[name].nbytes]

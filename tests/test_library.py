@@ -83,7 +83,7 @@ def test_pipe_is_lazy_ordered_and_keeps_empty_items(en):
     assert list(en.pipe([])) == []
     for threads in (1, 3):
         endless = en.pipe(([str(number)] for number in itertools.count()), threads=threads)
-        assert [s[0].form for s in itertools.islice(endless, 3000)] == list(map(str, range(3000)))
+        assert [s[0].form for s in itertools.islice(endless, 9000)] == list(map(str, range(9000)))
 
 
 def test_results_depend_on_no_neighbour_thread_or_instruction_set(en, monkeypatch):
@@ -219,14 +219,14 @@ def test_results_before_a_bad_item_are_given(en, threads):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_results_before_a_failing_source_are_given(en, threads):
     def source():
-        yield from ["We left."] * 2000
+        yield from ["We left."] * 5000
         raise OSError("the source died")
 
     docs = []
     with pytest.raises(OSError, match="died"):
         for doc in en.pipe(source(), threads=threads):
             docs.append(doc)
-    assert len(docs) == 2000
+    assert len(docs) == 5000
 
 
 def test_a_result_holds_only_its_own_document(en):

@@ -20,7 +20,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       # It builds and tests as pyproject.toml sets out.
-      - uses: pypa/cibuildwheel@v3.3.0
+      - uses: pypa/cibuildwheel@v4.4.0
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}

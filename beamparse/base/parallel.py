@@ -8,13 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import Queue
 from threading import Thread
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Done = TypeVar("Done")
 
 
-def batches(items: Iterable[Item | None], size_of: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
+def batches[Item](items: Iterable[Item | None], size_of: Callable[[Item], int], full: int) -> Iterator[list[Item]]:
     """A batch ends when its sizes add up to `full`, or at a None, which says that the source is about to wait."""
     batch: list[Item] = []
     total = 0
@@ -34,14 +30,16 @@ def batches(items: Iterable[Item | None], size_of: Callable[[Item], int], full: 
         yield batch
 
 
-def ordered_map(
+def ordered_map[Item, Done](
     work: Callable[[Item], Done], items: Iterable[Item], threads: int, live: bool = False
 ) -> Iterator[Done]:
     """With `live`, another thread reads the items, so a result never waits for later input."""
     return map(work, items) if threads == 1 and not live else _threaded(work, items, threads, live)
 
 
-def _threaded(work: Callable[[Item], Done], items: Iterable[Item], threads: int, live: bool) -> Iterator[Done]:
+def _threaded[Item, Done](
+    work: Callable[[Item], Done], items: Iterable[Item], threads: int, live: bool
+) -> Iterator[Done]:
     pool = ThreadPoolExecutor(threads)
     futures = _submitted(pool, work, items)
     try:
@@ -51,7 +49,9 @@ def _threaded(work: Callable[[Item], Done], items: Iterable[Item], threads: int,
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _submitted(pool: ThreadPoolExecutor, work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Future[Done]]:
+def _submitted[Item, Done](
+    pool: ThreadPoolExecutor, work: Callable[[Item], Done], items: Iterable[Item]
+) -> Iterator[Future[Done]]:
     try:
         for item in items:
             yield pool.submit(work, item)
@@ -61,7 +61,7 @@ def _submitted(pool: ThreadPoolExecutor, work: Callable[[Item], Done], items: It
         yield failed
 
 
-def _ahead(futures: Iterator[Future[Done]], count: int) -> Iterator[Future[Done]]:
+def _ahead[Done](futures: Iterator[Future[Done]], count: int) -> Iterator[Future[Done]]:
     waiting: deque[Future[Done]] = deque()
     for future in futures:
         waiting.append(future)
@@ -70,7 +70,7 @@ def _ahead(futures: Iterator[Future[Done]], count: int) -> Iterator[Future[Done]
     yield from waiting
 
 
-def _in_background(futures: Iterator[Future[Done]], count: int) -> Iterator[Future[Done]]:
+def _in_background[Done](futures: Iterator[Future[Done]], count: int) -> Iterator[Future[Done]]:
     waiting: Queue[Future[Done] | None] = Queue(count)
 
     def feed() -> None:

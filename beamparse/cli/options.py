@@ -29,7 +29,7 @@ def _allowed_cores() -> int:
 def _encoding(name: str) -> str:
     try:
         io.TextIOWrapper(io.BytesIO(), name)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise argparse.ArgumentTypeError(f"{name!r} is no encoding; some are utf-16, cp1252 and shift_jis") from None
     return name
 

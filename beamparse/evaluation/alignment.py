@@ -49,7 +49,8 @@ class PlacedWords:
         return example.source, example.line
 
     def inside(self, stretches: np.ndarray) -> Iterator[range]:
-        return map(range, self.starts.searchsorted(stretches[:, 0]), self.ends.searchsorted(stretches[:, 1], "right"))
+        firsts, ends = self.starts.searchsorted(stretches[:, 0]), self.ends.searchsorted(stretches[:, 1], "right")
+        return map(range, firsts, ends, strict=True)
 
 
 def _as_numbers(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -60,7 +60,7 @@ def fill(table: Table, analysis: Analysis, retag: bool = False) -> str:
         return table.write(columns, None, retag)
     if analysis.confidence is not None or "Confidence=" in table.text.text:
         shares = [None] * len(analysis.heads) if analysis.confidence is None else analysis.confidence.tolist()
-        columns["misc"] = Column.of(list(map(_with_confidence, table.column("misc").take(), shares)))
+        columns["misc"] = Column.of(list(map(_with_confidence, table.column("misc").take(), shares, strict=True)))
     text = table.write(columns, analysis.heads, retag)
     return PROBABILITY.sub("", text) if "# probability = " in text else text
 

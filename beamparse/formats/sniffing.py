@@ -73,7 +73,7 @@ def _is_prose(lines: list[str]) -> bool:
 def _is_json_object(line: str) -> bool:
     try:
         return line.startswith('{"') and isinstance(json.loads(line), dict)
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         return False
 
 

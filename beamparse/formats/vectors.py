@@ -37,7 +37,8 @@ def _read_binary(path: PathLike, most: int) -> tuple[list[str], np.ndarray]:
     try:
         from gensim.models import KeyedVectors
     except ModuleNotFoundError:
-        raise BeamparseError("binary vectors need gensim: install beamparse with its [vectors] extra") from None
+        advice = "give them in a text format, or install beamparse with its [vectors] extra"
+        raise BeamparseError(f"{source_name(path)} holds binary vectors, which need gensim: {advice}") from None
     # gensim would fetch a name that looks like a web address, which an absolute path never does.
     name = str(Path(path).absolute())
     try:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors.numpy
@@ -19,7 +19,6 @@ from .spec import Spec
 
 FORMAT = 2
 DTYPES = {np.dtype(name) for name in ("float32", "int8", "uint8", "uint16", "int32", "uint32")}
-Built = TypeVar("Built")
 
 
 class Unpacked(NamedTuple):
@@ -40,7 +39,7 @@ def unpack(source: Path | bytes) -> Unpacked:
     try:
         tensors = safetensors.numpy.load(source) if isinstance(source, bytes) else safetensors.numpy.load_file(source)
         version, checksum = map(int, tensors.pop("beamparse")[:2])
-    except (safetensors.SafetensorError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except safetensors.SafetensorError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError:
         raise ModelError(f"{_name(source)} is not a beamparse model, or is cut short or damaged") from None
     if version > FORMAT:
         raise ModelError(f"{_name(source)} has format {version}, newer than this beamparse reads: upgrade beamparse")
@@ -48,7 +47,7 @@ def unpack(source: Path | bytes) -> Unpacked:
         raise ModelError(f"{_name(source)} is damaged: its checksum does not match")
     try:
         return Unpacked(json.loads(tensors.pop("header").tobytes()), tensors, version)
-    except (KeyError, RecursionError, ValueError):
+    except KeyError, RecursionError, ValueError:
         raise ModelError(f"{_name(source)} is damaged: its header is not JSON") from None
 
 
@@ -65,7 +64,7 @@ def to_bytes(components: dict[str, Component], card: dict[str, Any]) -> bytes:
     return pack({"card": card, "components": specs}, arrays)
 
 
-def read(source: Path | bytes, assemble: Callable[[dict[str, Component], dict[str, Any]], Built]) -> Built:
+def read[Built](source: Path | bytes, assemble: Callable[[dict[str, Component], dict[str, Any]], Built]) -> Built:
     """`assemble` builds the model from its components and card, and may find faults too."""
     # A wrong BEAMPARSE_ISA is no fault of the model's.
     instruction_set()

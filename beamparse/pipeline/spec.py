@@ -105,7 +105,7 @@ class Spec:
     lowers_headlines: bool = False
 
     @staticmethod
-    def from_json(fields: dict[str, Any]) -> "Spec":
+    def from_json(fields: dict[str, Any]) -> Spec:
         spec = Spec(**fields)
         spec.heads = [HeadSpec(**head) for head in fields["heads"]]
         return spec

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
     hints: np.ndarray | None = None
 
     @staticmethod
-    def of(sentences: list[list[str]]) -> "Batch":
+    def of(sentences: list[list[str]]) -> Batch:
         words: list[str] = []
         bounds = [0]
         for sentence in sentences:
@@ -34,7 +34,7 @@ class Batch(NamedTuple):
             bounds.append(len(words))
         return Batch(Strings.of(words), np.array(bounds, np.int32))
 
-    def sentence(self, index: int) -> "Batch":
+    def sentence(self, index: int) -> Batch:
         start, end = self.bounds[index : index + 2]
         return Batch(self.words.at(self.words.spans[start:end]), np.array([0, end - start], np.int32))
 
@@ -46,7 +46,7 @@ class Column(NamedTuple):
     ids: np.ndarray | None = None
 
     @staticmethod
-    def of(values: list[str]) -> "Column":
+    def of(values: list[str]) -> Column:
         return Column(Strings.of(values))
 
     def take(self, start: int = 0, end: int | None = None) -> list[str]:

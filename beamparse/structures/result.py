@@ -101,7 +101,7 @@ class Result:
     def _shifts(self) -> np.ndarray:
         return np.array([origin.shift for origin in self.origins or ()], np.int64)
 
-    def unanalysed_sentence(self, index: int) -> "Result":
+    def unanalysed_sentence(self, index: int) -> Result:
         batch, layout = self.analysis.batch, self.layout
         if layout:
             tokens = layout.tokens[slice(*layout.token_bounds[index : index + 2])]

@@ -50,7 +50,7 @@ class Expander:
             raise ValueError("the rules for multiword tokens have an unknown format")
 
     @staticmethod
-    def learn(multiwords: Sequence[Multiword], plain_tokens: Iterable[str] = ()) -> "Expander":
+    def learn(multiwords: Sequence[Multiword], plain_tokens: Iterable[str] = ()) -> Expander:
         spellings = Counter(_letters(multiword.token) for multiword in multiwords)
         counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         for token, words, is_misspelt in multiwords:

@@ -25,14 +25,14 @@ class Data:
     def examples(self) -> list[Example]:
         return [*self.gold, *self.model_labelled]
 
-    def with_chunks_as(self, column: str) -> "Data":
+    def with_chunks_as(self, column: str) -> Data:
         def renamed(example: Example) -> Example:
             columns = {column if name == "chunk" else name: values for name, values in example.columns.items()}
             return replace(example, columns=columns)
 
         return replace(self, gold=list(map(renamed, self.gold)), dev=list(map(renamed, self.dev)))
 
-    def with_spans(self, column: str, spans: "Data") -> "Data":
+    def with_spans(self, column: str, spans: Data) -> Data:
         """This data and another's chunks, as a column of that name."""
         return replace(self, gold=_joined(self.gold, spans.gold, column), dev=_joined(self.dev, spans.dev, column))
 

@@ -34,7 +34,7 @@ class Lesson:
     is_vague: np.ndarray
 
     @staticmethod
-    def of(parts: Sequence[Answers], rows: np.ndarray) -> "Lesson":
+    def of(parts: Sequence[Answers], rows: np.ndarray) -> Lesson:
         lengths = np.concatenate([np.diff(part.batch.bounds) for part in parts])
         return Lesson(
             _bounds(lengths),
@@ -52,14 +52,14 @@ class Lesson:
     def arrays(self) -> list[np.ndarray]:
         return [self.bounds, self.rows, self.hints, self.tags, *self.actions.values(), self.is_vague]
 
-    def select(self, sentences: np.ndarray) -> "Lesson":
+    def select(self, sentences: np.ndarray) -> Lesson:
         lengths = self.bounds[sentences + 1] - self.bounds[sentences]
         bounds = _bounds(lengths)
         words = np.arange(bounds[-1]) + np.repeat(self.bounds[sentences] - bounds[:-1], lengths)
         actions = {column: gold[words] for column, gold in self.actions.items()}
         return Lesson(bounds, self.rows[words], self.hints[words], self.tags[words], actions, self.is_vague[words])
 
-    def answered(self, column: str) -> tuple["Lesson", np.ndarray | slice]:
+    def answered(self, column: str) -> tuple[Lesson, np.ndarray | slice]:
         """The sentences that have gold actions for one head, and which of this lesson's words are theirs."""
         is_known = self.actions[column][:, 0] != UNKNOWN
         if is_known.all():

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 class Plan:
     """An encoder with a head for each task. The first task's settings shape the encoder and the schedule."""
 
-    def __init__(self, tasks: Sequence["Task"], data: Data, start: Component | None = None) -> None:
+    def __init__(self, tasks: Sequence[Task], data: Data, start: Component | None = None) -> None:
         self.tasks, self.start = tasks, start
         self.name, self.settings = tasks[0].name, tasks[0].settings
         # The arrays that are not learnt by gradients.
@@ -118,7 +118,7 @@ class Plan:
             tags.append(np.fromiter((numbers.get(rule or (), UNKNOWN) for rule in found), np.int32))
         return tags
 
-    def analyse(self, component: Component, task: "Task", examples: Sequence[Example], beam: int | None) -> Analysis:
+    def analyse(self, component: Component, task: Task, examples: Sequence[Example], beam: int | None) -> Analysis:
         request = Request(beam, spans=(task.column,))
         return Analyser({component.spec.name: component}).best(self.batch(examples), request)
 

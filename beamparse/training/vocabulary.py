@@ -22,7 +22,7 @@ class Vectors(NamedTuple):
     values: np.ndarray
 
     @staticmethod
-    def read(path: PathLike) -> "Vectors":
+    def read(path: PathLike) -> Vectors:
         from ..formats.vectors import read_vectors
 
         words, values = read_vectors(path, MOST_VECTORS)
