@@ -218,6 +218,14 @@ def test_a_transition_system_that_outgrows_the_state_is_refused():
         Wide([("tag", 0)], ["q0"], [], {f"symbol{i}": 2 for i in range(48)}, 0)
 
 
+def test_a_transition_system_that_outgrows_a_symbol_is_refused():
+    trainer = untrained(Chunking, list(all_chunkings(4)))
+    head = trainer.learner.network.heads[0]
+    head.system.symbol_sizes[0] = 1
+    with pytest.raises(ValueError, match="a symbol outside its size"):
+        gold_states(head, trainer.lesson)
+
+
 def test_int8_inference_stays_close_to_thincs_forward_pass():
     examples = list(all_chunkings(4))
     trainer = untrained(Chunking, examples)

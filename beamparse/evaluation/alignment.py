@@ -45,7 +45,8 @@ class PlacedWords:
         return list(chain.from_iterable(e.columns.get(name) or ["_"] * len(e.forms) for e in self.examples))
 
     def place(self, character: int) -> tuple[str, int]:
-        example = self.examples[min(self.sentence_ends.searchsorted(character, "right"), len(self.examples) - 1)]
+        index = int(self.sentence_ends.searchsorted(character, "right"))
+        example = self.examples[min(index, len(self.examples) - 1)]
         return example.source, example.line
 
     def inside(self, stretches: np.ndarray) -> Iterator[range]:

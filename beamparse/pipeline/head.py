@@ -82,7 +82,8 @@ class Head:
         return leads
 
     def confidence(self, search: HeadSearch, choices: Choices) -> np.ndarray:
-        return np.interp(self.leads(search, choices), *zip(*self.spec.calibration, strict=True))
+        leads, shares = np.transpose(self.spec.calibration)
+        return np.interp(self.leads(search, choices), leads, shares)
 
     def tree(self, bounds: np.ndarray, choices: Choices) -> np.ndarray:
         """Each word's head, with lifted arcs lowered again."""

@@ -63,8 +63,8 @@ class NetworkRun:
         heads = head.tree(self.batch.bounds, choices)
         if not self.request.constraints:
             return heads.tobytes(), head.action_labels.take(choices.actions).tobytes()
-        imposed = self.request.constraints[0].impose(heads.tolist(), head.action_names.take(choices.actions))
-        return tuple(map(tuple, imposed))
+        imposed, labels = self.request.constraints[0].impose(heads.tolist(), head.action_names.take(choices.actions))
+        return tuple(imposed), tuple(labels)
 
     def given(self, head: Head) -> np.ndarray | None:
         if not self.request.constraints or head.output is not Output.TREE:

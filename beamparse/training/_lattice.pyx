@@ -39,6 +39,20 @@ cdef void write_features(
             out[f] += start
 
 
+cdef int check_system(TransitionSystem system, bounds, features, decided) except -1:
+    """The search trusts what a transition system writes, so a new one's faults must show here, along gold."""
+    starts = np.repeat(bounds[:len(bounds) - 1], np.diff(bounds) * system.steps_per_word)[:, None]
+    ends = np.repeat(bounds[1:], np.diff(bounds) * system.steps_per_word)[:, None]
+    words, symbols = features[:, :system.slot_count], features[:, system.slot_count:]
+    if ((words != NONE) & ((words < starts) | (words >= ends))).any():
+        raise ValueError("the transition system describes a word outside the sentence")
+    if ((symbols < 0) | (symbols >= system.symbol_sizes)).any():
+        raise ValueError("the transition system describes a symbol outside its size")
+    if not np.array_equal(np.sort((decided + starts[:, 0])[decided != NONE]), np.arange(ends.max())):
+        raise ValueError("the transition system does not decide each word once")
+    return 0
+
+
 def follow_gold(
     TransitionSystem system not None, const int32_t[::1] bounds not None, const int32_t[::1] hints not None,
     const int32_t[::1] gold not None,
@@ -49,6 +63,7 @@ def follow_gold(
     masks = np.zeros((gold.shape[0], system.action_count), np.float32)
     cdef int32_t[:, ::1] feature_view = features
     cdef float[:, ::1] mask_view = masks
+    cdef int32_t[::1] decided = np.empty(gold.shape[0], np.int32)
     cdef Buffer states = Buffer()
     cdef State* arena
     cdef Sentence sentence
@@ -63,7 +78,9 @@ def follow_gold(
             if mask_view[row, gold[row]] != 0:
                 raise ValueError("a gold action is not legal")
             system.extend(arena, &sentence, step, gold[row], step + 1)
+            decided[row] = arena[step + 1].word
             row += 1
+    check_system(system, np.asarray(bounds), features, np.asarray(decided))
     return features, masks
 
 

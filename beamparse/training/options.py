@@ -83,11 +83,12 @@ class Options:
         output = TASKS[name].output
         if self.column is not None and output is not Output.SPANS:
             raise BeamparseError(f"--column names a chunker's spans; a {name} has its own columns")
-        columns = list(self.span_columns)
+        heads = [("chunker", column) for column in self.span_columns]
         if output is Output.SPANS:
-            columns.append(TASKS[name].columns[0] if self.column is None else self.column)
-        for column in columns:
-            if not may_fill("chunker", column) or columns.count(column) > 1:
+            heads.append((name, TASKS[name].columns[0] if self.column is None else self.column))
+        columns = [column for _, column in heads]
+        for task, column in heads:
+            if not may_fill(task, column) or columns.count(column) > 1:
                 raise BeamparseError(f"spans need {COLUMN_RULE}, not {column!r}")
         if len(self.span_columns) >= limits.HEADS:
             raise BeamparseError(f"a network has at most {limits.HEADS} heads")

@@ -21,6 +21,8 @@ def starting_point(name: str, options: Options, earlier: Mapping[str, Component]
     column = options.column or TASKS[name].columns[0]
     readers = [earlier[task] for task, row in TASKS.items() if task in earlier and row.output is not Output.TOKENS]
     own = next((network for network in earlier.values() if column in network.heads), earlier.get(name))
+    if own and column in own.heads and (other := own.heads[column].spec.task) != name:
+        raise BeamparseError(f"a {name} cannot continue the model's {column} head, which is a {other}'s")
     if own or TASKS[name].output is Output.TOKENS:
         return own
     if options.freeze:

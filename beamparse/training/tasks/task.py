@@ -61,6 +61,8 @@ class Task:
         # Within a kind the earlier actions keep their order, which a lexicon's keys depend on.
         kinds = resolve_name(TASKS[self.name].system).KINDS
         self.spec.actions = sorted(known + sorted(seen - set(known)), key=lambda action: kinds.index(action[0]))
+        if not self.spec.actions:
+            raise BeamparseError(f"no training sentence has {column}")
         check_label_count(list({label for _, label in self.spec.actions}), column)
 
     @classmethod
