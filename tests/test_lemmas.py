@@ -66,6 +66,16 @@ def test_a_lemma_may_depend_on_the_tree_and_not_on_the_apostrophe_or_capitals(tr
     assert lemma(trained, "The cat helped the Dogs .", 4) == "dog"
 
 
+def test_a_repeated_typo_that_is_a_real_word_keeps_that_words_lemma(tmp_path):
+    typo = rows(("collages", "college", "NOUN", "Number=Plur|Typo=Yes", 0, "root"))
+    (tmp_path / "in").write_text(toy.treebank(30) + typo * 6)
+    (tmp_path / "lemmas").write_text("collage\tcollage\tNOUN\ncollages\tcollage\tNOUN\n")
+    without, checked = (
+        beamparse.train("parser", tmp_path / "in", epochs=8, lemmas=lemmas) for lemmas in (None, tmp_path / "lemmas")
+    )
+    assert [lemma(nlp, "collages", 0) for nlp in (without, checked)] == ["college", "collage"]
+
+
 def test_a_dictionary_chooses_among_the_rules(tmp_path):
     verbs = [(stem + "ed", stem) for stem in toy.VERBS] + [
         (s + "d", s) for s in ("move", "love", "dive", "save", "wave")

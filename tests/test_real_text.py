@@ -19,6 +19,8 @@ MODELS = Path(__file__).parent.parent / "models"
     [
         "Its roof is flat|.",
         "Only the males sing|.",
+        "The tool lets users sign in|.",
+        "On the 14th we walked 32|km with 18|kg each|.",
         "She should|n't|'ve left|.",
         "We do|n´t know|.",
         "The idea was the students|'|.",
@@ -95,6 +97,7 @@ def test_wrapped_prose_reads_as_if_unwrapped(en, width):
         ("THE WOLVES CHASED THE PONIES", "the wolf chase the pony"),
         ("Prices Rose Sharply After The Storms", "price rise sharply after the storm"),
         ("See part b of the form.", "see part b of the form ."),
+        ("They made collages from 20 g of paper.", "they make collage from 20 g of paper ."),
         ("It's been raining.", "it have be rain ."),
         ("The Danish troops reached Athens.", "the Danish troop reach Athens ."),
         pytest.param(

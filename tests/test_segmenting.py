@@ -13,6 +13,8 @@ from beamparse.structures.example import Example, Token
 from beamparse.text.usage import Usage
 from beamparse.training.data import Data
 from beamparse.training.options import Options
+from beamparse.training.rewriting.pieces import Piece, glued
+from beamparse.training.rewriting.stock import Stock
 from beamparse.training.run import Run
 from beamparse.training.word_usage import word_usages
 
@@ -44,6 +46,12 @@ def test_a_treebank_without_lines_teaches_layout(segmenter):
 def test_a_treebank_without_notation_teaches_it(segmenter):
     found = segmenter("The cat painted garden.pdf. The dog called the *lamp*.").words
     assert " ".join(word.form for word in found) == "The cat painted garden.pdf . The dog called the * lamp * ."
+
+
+def test_addresses_have_no_say_in_how_measures_are_split():
+    measure, ordinal, address = glued("5", "km"), [Piece("5th")], [Piece("example.org/5k/a7b")]
+    assert Stock([measure, address, address], {}, True, 0).splits("0", "k")
+    assert not Stock([measure, ordinal, ordinal], {}, True, 0).splits("0", "k")
 
 
 def test_long_unspaced_sentences_teach_short_ones(tmp_path):

@@ -143,6 +143,12 @@ def test_unseen_multiword_tokens_lose_their_clitics():
     assert prefixing("waqalam") == ["wa", "qalam"]
 
 
+def test_a_rare_misspelling_that_is_a_word_too_stays_whole():
+    tokens = [("let's", ["let", "'s"])] * 10 + [("lets", ["let", "s"], True)] * 5
+    assert expander(tokens)("lets") == ["let", "s"]
+    assert expander(tokens, ["lets"] * 2)("lets") == ["lets"]
+
+
 def test_output_from_several_texts_is_valid(cli, validate):
     files = {
         "a.txt": "\n  Hello,\u00a0world!\tI can't\nstay.\n\n\nSee www.example.org, please",

@@ -11,6 +11,7 @@ LONGEST_CLITIC, MOST_STACKED = 12, 2
 # A token or clitic that is split less often than this, as "cats" is for a misspelt "cat's", is never split.
 LEAST_SHARE = 0.15
 # A misspelt token is split only if its words often make a token, as those of "dont" do and those of "males" do not.
+# If it is a word too, as "lets" is, its own spelling must be split that often: fewer uses cannot teach which is which.
 LEAST_FOR_MISSPELT = 10
 RULES_FORMAT = 2
 
@@ -52,13 +53,16 @@ class Expander:
     @staticmethod
     def learn(multiwords: Sequence[Multiword], plain_tokens: Iterable[str] = ()) -> Expander:
         spellings = Counter(_letters(multiword.token) for multiword in multiwords)
-        counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-        for token, words, is_misspelt in multiwords:
-            if not is_misspelt or spellings[_letters(token)] >= LEAST_FOR_MISSPELT:
-                counts[_key(token)][tuple(map(_key, words))] += 1
         plain: Counter[str] = Counter()
         for token, count in Counter(plain_tokens).items():
             plain[_key(token)] += count
+        own_counts = Counter(_key(multiword.token) for multiword in multiwords)
+        counts: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        for token, words, is_misspelt in multiwords:
+            is_word_too = plain[_key(token)] > 1
+            evidence = own_counts[_key(token)] if is_word_too else spellings[_letters(token)]
+            if not is_misspelt or evidence >= LEAST_FOR_MISSPELT:
+                counts[_key(token)][tuple(map(_key, words))] += 1
         known = {
             token: list(seen.most_common(1)[0][0])
             for token, seen in sorted(counts.items())

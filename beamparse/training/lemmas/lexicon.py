@@ -14,7 +14,7 @@ from ...network._lexicon import ANY_TAG_NUMBER, LONGEST_KEYED_ENDING, Lexicon, k
 from ...pipeline.spec import Spec
 from ...structures.batch import Arrays, Batch
 from ...structures.example import Example
-from .rules import UNCHANGED, Rule, edit_for, is_nonstandard, lemmas_of
+from .rules import TYPO, UNCHANGED, Rule, edit_for, is_nonstandard, lemmas_of
 
 # A misspelling or abbreviation gives its lemma to words with the same features if it is seen twice, and to any if it
 # is seen this often. One that is seen once teaches nothing.
@@ -29,6 +29,8 @@ LEAST_IN_LABELLED_TEXT = 3
 # Of casings that do equally well the earlier is taken. Capitals say little about a common word, and much about a name.
 COMMON_CASINGS = ("lower", "title", "upper", "ungrouped", "keep")
 NAME_CASINGS = ("as name", "keep", "upper", "title", "lower")
+# One "G" in the treebank says nothing of "250 g".
+LETTER_CASINGS = ("keep", "lower", "upper")
 SHAPE_CASINGS = ("keep", "lower", "as name", "ungrouped")
 
 Entries = dict[int, Rule]
@@ -74,10 +76,11 @@ class LexiconLearner:
 
     def learn(self, examples: Sequence[Example], dictionary: Sequence[Entry] = ()) -> Entries:
         annotated = [example for example in examples if "lemma" in example.columns]
-        words = [word for example in annotated for word in self._words(example)]
+        listed = [entry for entry in dictionary if entry.upos == ANY_TAG or entry.upos in self.tags or not self.tags]
+        real_words = {(lower_case(plain(entry.form)), self._tag_of(entry)) for entry in listed}
+        words = [word for example in annotated for word in self._words(example, real_words)]
         seen = Counter(word for word in words if word)
         standard = Counter({word: count for word, count in seen.items() if not word.is_nonstandard})
-        listed = [entry for entry in dictionary if entry.upos == ANY_TAG or entry.upos in self.tags or not self.tags]
         self._add_inflected_features(standard)
         self._add_casings(seen, listed)
         if not listed:
@@ -94,12 +97,17 @@ class LexiconLearner:
         numbers = self.numbers.get(name, {})
         return [numbers.get(value, 0) for e in examples for value in e.columns.get(name, ["_"] * len(e.forms))]
 
-    def _words(self, example: Example) -> Iterator[Seen | None]:
+    def _words(self, example: Example, real_words: set[tuple[str, int]]) -> Iterator[Seen | None]:
+        """None for a word that teaches nothing. A typo that is a real word would pass its lemma on to that word."""
         tags, features = self._column([example], "upos"), self._column([example], "feats")
         bundles = example.columns.get("feats", ["_"] * len(example.forms))
         for index, lemma in enumerate(lemmas_of(example)):
             form, is_odd = plain(example.forms[index]), is_nonstandard(bundles[index])
-            yield None if lemma is None else Seen(form, plain(lemma), tags[index], features[index], is_odd)
+            is_real = any((lower_case(form), tag) in real_words for tag in (tags[index], ANY_TAG_NUMBER))
+            if lemma is None or (is_real and TYPO in bundles[index]):
+                yield None
+            else:
+                yield Seen(form, plain(lemma), tags[index], features[index], is_odd)
 
     def _surroundings(self, examples: Sequence[Example]) -> Surroundings:
         batch, is_parser = Batch.of([example.forms for example in examples]), "deprel" in self.numbers
@@ -143,7 +151,8 @@ class LexiconLearner:
             if tag == ANY_TAG_NUMBER:
                 self.entries[key("untagged", "", tag)] = UNCHANGED
         for (lemma, tag), counts in votes.items():
-            casing = max(NAME_CASINGS if tag in name_tags else COMMON_CASINGS, key=counts.__getitem__)
+            casings = LETTER_CASINGS if len(lemma) == 1 else NAME_CASINGS if tag in name_tags else COMMON_CASINGS
+            casing = max(casings, key=counts.__getitem__)
             self.entries[key("lemma", lemma, tag)] = Rule(casing)
         for (tag, word_shape), forms in by_shape.items():
             right = Counter(casing for casings in forms.values() for casing in casings)

@@ -16,7 +16,8 @@ MOST_GUESSES = 768
 COVERAGE = 0.99
 LONGEST_WORD = 200
 # A word with one of these features has the lemma of the word that its writer meant.
-NONSTANDARD_FEATURES = ("Typo=Yes", "Abbr=Yes")
+TYPO = "Typo=Yes"
+NONSTANDARD_FEATURES = (TYPO, "Abbr=Yes")
 
 
 class Rule(NamedTuple):

@@ -82,18 +82,17 @@ def measure(sentence: Sentence, stock: Stock) -> None:
         return
     choice, number = stock.chance.choice, stock.number()
     numbers = [number, choice("-–"), stock.number()] if stock.happens(0.25) else [number]
-    before, after = choice(
-        [
-            ("", choice(UNITS)),
-            ("", choice(UNITS)),
-            ("", "%"),
-            (choice(CURRENCIES), ""),
-            ("", choice(CURRENCIES)),
-            ("", ""),
-        ]
-    )
+    signs = [("", "%"), (choice(CURRENCIES), ""), ("", choice(CURRENCIES)), ("", "")]
+    before, after = ("", choice(UNITS)) if stock.happens(0.6) else choice(signs)
     if (not before or stock.splits(before, "0")) and (not after or stock.splits("0", after[0])):
         sentence[index : index + 1] = glued(*filter(None, [before, *numbers, after]), gap=sentence[index].gap)
+
+
+def ordinal(sentence: Sentence, stock: Stock) -> None:
+    """Another number with an ending that the treebank keeps on it, as in 5th, so that measures are told from it."""
+    index = stock.place(sentence, lambda piece: piece.upos == "NUM")
+    if index is not None and stock.number_endings:
+        sentence[index] = Piece(f"{_small(stock)}{stock.chance.choice(stock.number_endings)}", sentence[index].gap)
 
 
 def compound(sentence: Sentence, stock: Stock) -> None:

@@ -16,7 +16,8 @@ FOR_UNSPACED_SCRIPTS: dict[Rewrite, float] = {sentences.shortened: 0.25, sentenc
 FOR_SPACED_SCRIPTS: dict[Rewrite, float] = {
     notation.address: 0.05,
     notation.codes: 0.015,
-    notation.measure: 0.1,
+    notation.measure: 0.15,
+    notation.ordinal: 0.05,
     notation.compound: 0.02,
     notation.emphasis: 0.025,
     notation.emoji: 0.015,

@@ -4,7 +4,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from ...text.usage import Usage
 from .pieces import Piece, Sentence, stands_alone
@@ -12,6 +12,10 @@ from .pieces import Piece, Sentence, stands_alone
 QUOTES = '"“”«»„「」'
 DOTTED_LETTERS = re.compile(r"([^\W\d_]{1,2}\.){2,}")
 NUMBER = re.compile(r"\d+([.,]\d+)*")
+NUMBER_WITH_ENDING = re.compile(r"\d+([^\W\d_]+)")
+LEAST_WITH_ENDING = 3
+# From one kind of character to another, as twice in "non-stop".
+MOST_CHANGES_IN_WORD = 2
 
 
 class Stock:
@@ -27,6 +31,7 @@ class Stock:
         self.nouns = forms(counts, lambda p: p.form.isalpha() and p.form.islower() and p.upos == "NOUN") or self.words
         self.names = forms(counts, lambda p: p.form.isalpha() and p.form.istitle() and p.upos == "PROPN")
         self.numbers = forms(gold, lambda p: NUMBER.fullmatch(p.form)) or ["1"]
+        self.number_endings = _number_endings(forms(gold, lambda p: not p.is_multiword))
         self.multiwords = forms(gold, lambda p: p.is_multiword)
         self.homographs = _homographs(counts)
         ambiguous = {form for found in self.homographs.values() for form in found}
@@ -62,6 +67,12 @@ class Stock:
         return "".join(self.chance.choice("0123456789") if c in "123456789" else c for c in model[:9]).strip(".,")
 
 
+def _number_endings(forms: Sequence[str]) -> list[str]:
+    """The letters that the treebank keeps on several numbers, once for each of those."""
+    endings = Counter(found[1] for form in forms if (found := NUMBER_WITH_ENDING.fullmatch(form)))
+    return [ending for ending in endings.elements() if endings[ending] >= LEAST_WITH_ENDING]
+
+
 def _homographs(counts: Counter[Piece]) -> dict[str, list[str]]:
     """By their tag, the forms that the treebank often has both as one word and as a multiword token."""
     whole: Counter[tuple[str, str]] = Counter()
@@ -85,8 +96,10 @@ def _boundary(left: str, right: str) -> str:
 def _split_votes(sentences: Sequence[Sentence]) -> Counter[str]:
     votes: Counter[str] = Counter()
     for form, count in Counter(piece.form for sentence in sentences for piece in sentence).items():
-        if not form.isalpha():
-            votes.subtract(dict.fromkeys((_boundary(*pair) for pair in pairwise(form)), count))
+        changes = [boundary for boundary in starmap(_boundary, pairwise(form)) if boundary[0] != boundary[1]]
+        # Addresses and serial numbers are whole for reasons of their own, and would outvote "5 km".
+        if len(changes) <= MOST_CHANGES_IN_WORD:
+            votes.subtract(dict.fromkeys(changes, count))
     for sentence in sentences:
         votes.update(_boundary(left.form[-1], right.form[0]) for left, right in pairwise(sentence) if not left.gap)
     return votes
