@@ -37,32 +37,32 @@ TARGET INLINE void avx2_store_bytes(uint8_t *address, __m256 a) {
 /* AVX2 multiplies bytes into 16-bit lanes, and widening those to 32 bits costs a second multiplication. So a run of
  * steps is summed before it is widened. That is exact if each lane's possible sums span no more than 16 bits, and the
  * lane starts from a value that puts the least of them at INT16_MIN. Half a run always fits. */
-#define TILE_ROWS 6
+#define TILE_ROWS 4
 #define TILE_COLUMNS 16
-enum { RUN_STEPS = DEPTH_BLOCK / 4, RUN_LANES = 2 * TILE_COLUMNS };
+enum { RUN_STEPS = DEPTH_BLOCK / 4, RUN_LANES = 2 * TILE_COLUMNS, RUN_VECTORS = 2 };
 
+/* Half a run is stored without the weights that it lacks: the beam's small products wait for memory. */
 typedef struct {
     int16_t starts[RUN_LANES];
     int8_t weights[RUN_STEPS][RUN_LANES][2];
-    int32_t first_input;
-    int32_t alignment[7];
 } Run;
+#define RUN_BYTES(steps) (offsetof(Run, weights) + (steps) * sizeof(int8_t[RUN_LANES][2]))
 
+/* The columns of one tile. The places are in bytes from the start of the packed weights. */
 typedef struct {
     /* What takes the runs' starts away again. */
     int32_t starts[TILE_COLUMNS];
-    size_t first_run, run_count;
-    char alignment[32 - 2 * sizeof(size_t)];
-} RunList;
+    /* The runs, whole ones first, and an int32_t for each that says where its inputs start. */
+    size_t runs_place, inputs_place, whole_count, half_count;
+    char alignment[64 - 4 * sizeof(size_t)];
+} Strip;
 
 /* Make a run of some steps from `first_input` on, and return whether its sums fit. */
-static int avx2_make_run(const int8_t *weights, int depth, int first_input, int first_step, int steps, Run *run) {
+static int avx2_make_run(const int8_t *weights, int depth, int first_input, int steps, Run *run) {
     int fits = 1;
-    memset(run, 0, sizeof(Run));
-    run->first_input = first_input;
     for (int lane = 0; lane < RUN_LANES; lane++) {
         int least = 0, most = 0;
-        for (int step = first_step; step < first_step + steps; step++)
+        for (int step = 0; step < steps; step++)
             for (int i = 0; i < 2; i++) {
                 int8_t weight = weights[(size_t)(lane / 2) * depth + first_input + 4 * step + lane % 2 * 2 + i];
                 run->weights[step][lane][i] = weight;
@@ -75,22 +75,36 @@ static int avx2_make_run(const int8_t *weights, int depth, int first_input, int 
     return fits;
 }
 
-/* A RunList for each strip of columns, then all the runs. */
+/* Add a run to its strip, which ends at `size`, and return the new size. */
+static size_t avx2_put_run(const Run *run, int steps, int32_t first_input, Strip *strip, size_t size, char *out) {
+    size_t number = strip->whole_count + strip->half_count;
+    *(steps == RUN_STEPS ? &strip->whole_count : &strip->half_count) += 1;
+    for (int lane = 0; lane < RUN_LANES; lane++) strip->starts[lane / 2] -= run->starts[lane];
+    if (out) {
+        memcpy(out + size, run, RUN_BYTES(steps));
+        ((int32_t *)(out + strip->inputs_place))[number] = first_input;
+    }
+    return size + RUN_BYTES(steps);
+}
+
+/* All the Strips, and then for each its list of inputs and its runs. */
 static size_t avx2_pack(const int8_t *weights, int columns, int depth, void *out) {
-    size_t size = columns / TILE_COLUMNS * sizeof(RunList);
-    for (int strip = 0; strip < columns / TILE_COLUMNS; strip++, weights += (size_t)TILE_COLUMNS * depth) {
-        RunList list = {{0}, size, 0, {0}};
+    enum { HALF_STEPS = RUN_STEPS / 2, HALF_BLOCK = DEPTH_BLOCK / 2 };
+    const size_t list_bytes = (depth / HALF_BLOCK * sizeof(int32_t) + 63) / 64 * 64;
+    size_t size = columns / TILE_COLUMNS * sizeof(Strip);
+    for (int number = 0; number < columns / TILE_COLUMNS; number++, weights += (size_t)TILE_COLUMNS * depth) {
+        Strip strip = {{0}, size + list_bytes, size, 0, 0, {0}};
         Run run;
-        for (int k = 0; k < depth; k += DEPTH_BLOCK) {
-            int steps = avx2_make_run(weights, depth, k, 0, RUN_STEPS, &run) ? RUN_STEPS : RUN_STEPS / 2;
-            for (int step = 0; step < RUN_STEPS; step += steps, size += sizeof(Run), list.run_count++) {
-                if (!out) continue;
-                if (steps < RUN_STEPS) avx2_make_run(weights, depth, k, step, steps, &run);
-                for (int lane = 0; lane < RUN_LANES; lane++) list.starts[lane / 2] -= run.starts[lane];
-                memcpy((char *)out + size, &run, sizeof run);
+        size += list_bytes;
+        for (int k = 0; k < depth; k += DEPTH_BLOCK)
+            if (avx2_make_run(weights, depth, k, RUN_STEPS, &run))
+                size = avx2_put_run(&run, RUN_STEPS, k, &strip, size, out);
+        for (int k = 0; k < depth && strip.whole_count < (size_t)depth / DEPTH_BLOCK; k += HALF_BLOCK)
+            if (!avx2_make_run(weights, depth, k - k % DEPTH_BLOCK, RUN_STEPS, &run)) {
+                avx2_make_run(weights, depth, k, HALF_STEPS, &run);
+                size = avx2_put_run(&run, HALF_STEPS, k, &strip, size, out);
             }
-        }
-        if (out) ((RunList *)out)[strip] = list;
+        if (out) ((Strip *)out)[number] = strip;
     }
     return size;
 }
@@ -104,32 +118,42 @@ TARGET INLINE __m256i avx2_add_shorts(__m256i sums, __m256i more) {
 #endif
 }
 
-TARGET INLINE void avx2_tile(const Matrix *matrix, const uint8_t *in, const int rows, int stride, int column,
-                             const int columns, float *out) {
-    enum { VECTORS = 2 };
-    const RunList *list = (const RunList *)matrix->packed + column / TILE_COLUMNS;
-    const Run *run = (const Run *)((const char *)matrix->packed + list->first_run), *end = run + list->run_count;
-    __m256i sums[TILE_ROWS][VECTORS], shorts[TILE_ROWS][VECTORS], block[VECTORS];
-    UNROLL for (int i = 0; i < rows * VECTORS; i++)
-        sums[i / VECTORS][i % VECTORS] = avx2_load_ints(list->starts + i % VECTORS * 8);
-    for (; run < end; run++) {
-        UNROLL for (int i = 0; i < rows * VECTORS; i++)
-            shorts[i / VECTORS][i % VECTORS] = avx2_load_ints(run->starts + i % VECTORS * 16);
-        UNROLL for (int step = 0; step < RUN_STEPS; step++) {
-            UNROLL for (int v = 0; v < VECTORS; v++) block[v] = avx2_load_ints(run->weights[step][v * 16]);
-            UNROLL for (int r = 0; r < rows; r++) {
-                __m256i inputs = _mm256_set1_epi32(four_bytes(in + run->first_input + (size_t)r * stride + 4 * step));
-                UNROLL for (int v = 0; v < VECTORS; v++)
-                    shorts[r][v] = avx2_add_shorts(shorts[r][v], _mm256_maddubs_epi16(inputs, block[v]));
-            }
-        }
+/* Add a run's products to the sums, and return where the next run is. */
+TARGET INLINE const char *avx2_add_run(const char *run, const int steps, const uint8_t *in, const int rows, int stride,
+                                       __m256i sums[][RUN_VECTORS]) {
+    const __m256i *starts = (const __m256i *)run, *weights = (const __m256i *)(run + offsetof(Run, weights));
+    __m256i shorts[TILE_ROWS][RUN_VECTORS], block[RUN_VECTORS];
+    UNROLL for (int i = 0; i < rows * RUN_VECTORS; i++)
+        shorts[i / RUN_VECTORS][i % RUN_VECTORS] = avx2_load_ints(starts + i % RUN_VECTORS);
+    UNROLL for (int step = 0; step < steps; step++) {
+        UNROLL for (int v = 0; v < RUN_VECTORS; v++) block[v] = avx2_load_ints(weights + step * RUN_VECTORS + v);
         UNROLL for (int r = 0; r < rows; r++) {
-            UNROLL for (int v = 0; v < VECTORS; v++)
-                sums[r][v] = _mm256_add_epi32(sums[r][v], _mm256_madd_epi16(shorts[r][v], _mm256_set1_epi16(1)));
+            __m256i inputs = _mm256_set1_epi32(four_bytes(in + (size_t)r * stride + 4 * step));
+            UNROLL for (int v = 0; v < RUN_VECTORS; v++)
+                shorts[r][v] = avx2_add_shorts(shorts[r][v], _mm256_maddubs_epi16(inputs, block[v]));
         }
     }
     UNROLL for (int r = 0; r < rows; r++) {
-        UNROLL for (int v = 0; v < VECTORS; v++) avx2_store_outputs(matrix, r, column + 8 * v, sums[r][v], out);
+        UNROLL for (int v = 0; v < RUN_VECTORS; v++)
+            sums[r][v] = _mm256_add_epi32(sums[r][v], _mm256_madd_epi16(shorts[r][v], _mm256_set1_epi16(1)));
+    }
+    return run + RUN_BYTES(steps);
+}
+
+TARGET INLINE void avx2_tile(const Matrix *matrix, const uint8_t *in, const int rows, int stride, int column,
+                             const int columns, float *out) {
+    const Strip *strip = (const Strip *)matrix->packed + column / TILE_COLUMNS;
+    const char *run = (const char *)matrix->packed + strip->runs_place;
+    const int32_t *first_input = (const int32_t *)((const char *)matrix->packed + strip->inputs_place);
+    __m256i sums[TILE_ROWS][RUN_VECTORS];
+    UNROLL for (int i = 0; i < rows * RUN_VECTORS; i++)
+        sums[i / RUN_VECTORS][i % RUN_VECTORS] = avx2_load_ints(strip->starts + i % RUN_VECTORS * 8);
+    for (size_t left = strip->whole_count; left; left--)
+        run = avx2_add_run(run, RUN_STEPS, in + *first_input++, rows, stride, sums);
+    for (size_t left = strip->half_count; left; left--)
+        run = avx2_add_run(run, RUN_STEPS / 2, in + *first_input++, rows, stride, sums);
+    UNROLL for (int r = 0; r < rows; r++) {
+        UNROLL for (int v = 0; v < RUN_VECTORS; v++) avx2_store_outputs(matrix, r, column + 8 * v, sums[r][v], out);
     }
 }
 #include "../products.h"
