@@ -30,7 +30,9 @@ gold = [
 texts = list(map("".join, gold))
 set_current_ops(NumpyOps(use_blis=False))
 nlp, rules = beamparse.load("en"), pysbd.Segmenter("en")
-senter = spacy.load("en_core_web_sm", enable=["senter"], disable=[])
+senter = spacy.load("en_core_web_sm")
+senter.select_pipes(disable=senter.pipe_names)
+senter.enable_pipe("senter")
 punkt = pickle.loads((options.data / "nltk_data" / "tokenizers" / "punkt" / "PY3" / "english.pickle").read_bytes())
 SPLITTERS: dict[str, Callable[[], list[list[str]]]] = {
     "`nlp.split`": lambda: [[sentence.text for sentence in found] for found in nlp.split(texts)],

@@ -46,7 +46,7 @@ typedef struct {
     int16_t starts[RUN_LANES];
     int8_t weights[RUN_STEPS][RUN_LANES][2];
 } Run;
-#define RUN_BYTES(steps) (offsetof(Run, weights) + (steps) * sizeof(int8_t[RUN_LANES][2]))
+#define RUN_BYTES(steps) (sizeof(Run) - (RUN_STEPS - (steps)) * sizeof(int8_t[RUN_LANES][2]))
 
 /* The columns of one tile. The places are in bytes from the start of the packed weights. */
 typedef struct {
@@ -121,7 +121,7 @@ TARGET INLINE __m256i avx2_add_shorts(__m256i sums, __m256i more) {
 /* Add a run's products to the sums, and return where the next run is. */
 TARGET INLINE const char *avx2_add_run(const char *run, const int steps, const uint8_t *in, const int rows, int stride,
                                        __m256i sums[][RUN_VECTORS]) {
-    const __m256i *starts = (const __m256i *)run, *weights = (const __m256i *)(run + offsetof(Run, weights));
+    const __m256i *starts = (const __m256i *)run, *weights = starts + RUN_VECTORS;
     __m256i shorts[TILE_ROWS][RUN_VECTORS], block[RUN_VECTORS];
     UNROLL for (int i = 0; i < rows * RUN_VECTORS; i++)
         shorts[i / RUN_VECTORS][i % RUN_VECTORS] = avx2_load_ints(starts + i % RUN_VECTORS);

@@ -151,8 +151,8 @@ class LexiconLearner:
             if tag == ANY_TAG_NUMBER:
                 self.entries[key("untagged", "", tag)] = UNCHANGED
         for (lemma, tag), counts in votes.items():
-            casings = LETTER_CASINGS if len(lemma) == 1 else NAME_CASINGS if tag in name_tags else COMMON_CASINGS
-            casing = max(casings, key=counts.__getitem__)
+            choices = LETTER_CASINGS if len(lemma) == 1 else NAME_CASINGS if tag in name_tags else COMMON_CASINGS
+            casing = max(choices, key=counts.__getitem__)
             self.entries[key("lemma", lemma, tag)] = Rule(casing)
         for (tag, word_shape), forms in by_shape.items():
             right = Counter(casing for casings in forms.values() for casing in casings)
