@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, Never, overload
 
 from . import arguments, piping
 from .base import limits
@@ -248,6 +248,11 @@ class Model:
         return found
 
 
-def load(model: str | os.PathLike[str] = "en") -> Model:
+def load(model: str | os.PathLike[str] = "en", **unknown: Never) -> Model:
     """Load a bundled model by its name, or a model file by its path."""
+    # spacy.load calls the `load` of any installed package, with its own keywords.
+    if "vocab" in unknown:
+        raise ModelError('beamparse is no spaCy pipeline: make one with spacy.blank("en"), then add_pipe("beamparse")')
+    if unknown:
+        raise TypeError(f"load takes only a model's name or path, not {', '.join(unknown)}")
     return model_file.read(registry.locate(model), Model)

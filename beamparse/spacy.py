@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +10,15 @@ import numpy as np
 from spacy.attrs import DEP, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.language import Language
 from spacy.parts_of_speech import IDS
+from spacy.pipeline.dep_parser import parser_score
+from spacy.pipeline.lemmatizer import lemmatizer_score
+from spacy.pipeline.morphologizer import morphologizer_score
+from spacy.pipeline.tagger import tagger_score
 from spacy.tokens import Doc, Span
+from spacy.training import Example
 from spacy.util import minibatch
+
+from .base.errors import ModelError
 
 # spaCy imports this module whenever it makes a pipeline, so the rest of beamparse waits until it is used.
 if TYPE_CHECKING:
@@ -23,7 +30,16 @@ ATTRIBUTES = {"lemma": LEMMA, "upos": POS, "xpos": TAG, "feats": MORPH, "deprel"
 MODEL_FILE = "model.beamparse"
 # Labels that only spaCy's own English parser gives.
 SPACY_LABELS = {"attr", "dobj", "pobj", "poss", "prep"}
+ARC_KINDS = ("left", "right")
+# Each score's share of a pipeline's total. None keeps a score out of `spacy train`'s table.
+SCORE_WEIGHTS = {
+    **dict.fromkeys(["tag_acc", "pos_acc", "morph_acc", "lemma_acc", "dep_uas", "dep_las"], 1 / 6),
+    **dict.fromkeys(["morph_per_feat", "dep_las_per_type", "sents_p", "sents_r"], None),
+    "sents_f": 0.0,
+}
 Phrases = Iterator[tuple[int, int, int]]
+# Takes a component's name, the component, the documents that failed and the error.
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 
 
 @dataclass
@@ -56,8 +72,8 @@ class NounChunks:
 
 
 class Parser:
-    def __init__(self, source: str, beam: int | None) -> None:
-        self.source, self.beam = source, beam
+    def __init__(self, name: str, source: str, beam: int | None, error_handler: ErrorHandler) -> None:
+        self.name, self.source, self.beam, self._error_handler = name, source, beam, error_handler
         self._model: Model | None = None
 
     @property
@@ -69,14 +85,43 @@ class Parser:
             self._model = load(self.source)
         return self._model
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The dependency labels that a document may get."""
+        try:
+            spec = self.loaded.require("parser", "the spaCy component").spec
+        except ModelError:
+            # spaCy asks before a saved pipeline has brought its copy. A real fault shows on the first document.
+            return ()
+        kinds_and_labels = zip((kind for kind, _ in spec.actions), spec.labels(), strict=True)
+        return tuple(sorted({label for kind, label in kinds_and_labels if kind in ARC_KINDS} | {"ROOT", "dep"}))
+
+    def get_error_handler(self) -> ErrorHandler:
+        return self._error_handler
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, min(batch_size, 256)):
-            self._annotate(batch)
-            yield from batch
+            try:
+                # A tag's number means nothing to a vocabulary that has not seen its string.
+                for _, sharing_vocab in groupby(batch, lambda doc: doc.vocab):
+                    self._annotate(list(sharing_vocab))
+            except Exception as error:
+                self._error_handler(self.name, self, batch, error)
+            else:
+                yield from batch
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        """What spaCy's own tagger, morphologizer, lemmatizer and parser would report."""
+        examples = list(examples)
+        scorers = tagger_score, morphologizer_score, lemmatizer_score, parser_score
+        return {name: value for scorer in scorers for name, value in scorer(examples, **settings).items()}
 
     def _annotate(self, docs: list[Doc]) -> None:
         from .pipeline.request import Request
@@ -166,8 +211,9 @@ def _code(doc: Doc, column: str, value: str) -> int:
     "beamparse",
     default_config={"model": "en", "beam": None},
     assigns=["token.lemma", "token.pos", "token.tag", "token.morph", "token.head", "token.dep", "doc.sents"],
+    default_score_weights=SCORE_WEIGHTS,
 )
 def make_component(nlp: Language, name: str, model: str, beam: int | None) -> Parser:
     # Documents take this from their vocabulary, also when they come back from another process or from a file.
     nlp.vocab.get_noun_chunks = NounChunks.around(nlp.vocab.get_noun_chunks)
-    return Parser(model, beam)
+    return Parser(name, model, beam, nlp.default_error_handler)

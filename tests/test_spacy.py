@@ -3,6 +3,7 @@ import pickle
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.training import Example
 
 TEXTS = ["Dogs bark loudly. Cats don't.", "", " \n", "\n The  ferry\nleft.\n\nWe waved.\n"]
 
@@ -58,6 +59,54 @@ def test_given_sentence_starts_are_kept(nlp):
     words = ["Dogs", "bark", ".", "Cats", "purr", "."]
     for starts, lengths in (([True] + [False] * 5, [6]), ([True, False, False, False, True, False], [4, 2])):
         assert [len(sentence) for sentence in nlp(Doc(nlp.vocab, words, sent_starts=starts)).sents] == lengths
+
+
+def test_the_model_decides_the_starts_that_are_unset(nlp):
+    doc = nlp.make_doc("Note well dogs bark. Cats purr. Birds sing.")
+    doc[2].is_sent_start, doc[8].is_sent_start = True, False
+    assert [sentence.text for sentence in nlp(doc).sents] == ["Note well", "dogs bark.", "Cats purr. Birds sing."]
+
+
+def test_documents_of_one_batch_may_have_different_vocabularies(nlp):
+    docs = [spacy.blank("en")(TEXTS[0]) for _ in range(2)]
+    assert list(map(summary, nlp.pipe(docs))) == [summary(nlp(TEXTS[0]))] * 2
+
+
+def test_earlier_entities_stay():
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("entity_ruler").add_patterns([{"label": "SHIP", "pattern": "Old Gull"}])
+    pipeline.add_pipe("beamparse")
+    assert [(e.text, e.label_, e.root.dep_) for e in pipeline("Old Gull sailed.").ents] == [
+        ("Old Gull", "SHIP", "nsubj")
+    ]
+
+
+def test_scores_and_labels(nlp):
+    gold = nlp("Dogs bark.")
+    gold[0].dep_, gold[0].lemma_ = "obj", "cat"
+    scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold)])
+    assert [scores[name] for name in ("tag_acc", "pos_acc", "morph_acc", "dep_uas", "sents_f")] == [1] * 5
+    assert (scores["dep_las"], scores["lemma_acc"]) == pytest.approx((1 / 2, 2 / 3))
+    assert nlp.config["training"]["score_weights"]["dep_las"] > 0
+    labels = nlp.pipe_labels["beamparse"]
+    assert {token.dep_ for text in TEXTS for token in nlp(text)} <= set(labels)
+    assert not {"", "root"} & set(labels)
+
+
+def test_failures_go_to_the_error_handler():
+    pipeline, failed = spacy.blank("en"), []
+    pipeline.add_pipe("beamparse", config={"model": "en-chunk"})
+    with pytest.raises(ValueError, match="needs a parser"):
+        list(pipeline.pipe(["We left."]))
+    pipeline.set_error_handler(lambda name, _, docs, error: failed.append((name, [doc.text for doc in docs])))
+    assert list(pipeline.pipe(["We left."])) == []
+    pipeline("They left.")
+    assert failed == [("beamparse", ["We left."]), ("beamparse", ["They left."])]
+
+
+def test_loading_the_package_as_a_pipeline_says_what_to_do():
+    with pytest.raises(ValueError, match="add_pipe"):
+        spacy.load("beamparse")
 
 
 def test_saving_and_processes(nlp, tmp_path):

@@ -26,13 +26,13 @@ class GivenTokens(NamedTuple):
 
     @property
     def is_split(self) -> bool:
-        return bool(self.marks[1:].all() or (self.marks[1:] == 1).any())
+        return bool(self.marks[1:].all())
 
 
 def sentences_of(documents: Sequence[GivenTokens], segmenter: Segmenter | None) -> tuple[Batch, np.ndarray]:
     """The tokens that are not white space, as sentences, and their numbers among all the texts' tokens.
 
-    The segmenter decides the open marks, unless a later start is marked: then the text is split already.
+    The segmenter decides the open marks.
     """
     texts, *columns = zip(*documents, strict=True)
     offsets, lengths, marks = map(np.concatenate, columns)
