@@ -5,6 +5,8 @@ import json
 import matplotlib.pyplot as plt
 from common import folders
 
+from beamparse.kernels import _dense
+
 options = folders(__doc__)
 speed, las = (json.loads((options.work / f"{name}.json").read_text()) for name in ("speed", "accuracy"))
 ratio = {name: value / speed["spaCy"] for name, value in speed.items()}
@@ -25,7 +27,8 @@ for (label, points), marker in zip(SERIES.items(), "os", strict=True):
     axis.scatter([x for _, x, _ in points], [y for _, _, y in points], marker=marker, label=label)
     for name, x, y in points:
         axis.annotate(name, (x, y), xytext=(7, -3), textcoords="offset points")
-axis.set(xscale="log", xlim=(0.07, 45), xlabel="speed on one core, relative to spaCy", ylabel="LAS on EWT test")
+speed_label = f"speed on one core with {_dense.instruction_set()}, relative to spaCy"
+axis.set(xscale="log", xlim=(0.07, 45), xlabel=speed_label, ylabel="LAS on EWT test")
 axis.set_xticks([0.1, 1, 10], ["0.1x", "1x", "10x"])
 axis.grid(alpha=0.3)
 axis.legend(loc="lower right")

@@ -38,17 +38,21 @@ case $platform in
     cat >"$work/python" <<EOF
 #!/bin/sh
 export PYTHONHOME="$prefix" PYTHONPATH="$work/package:$site" PYTHONEXECUTABLE="$work/python"
+# Under qemu 7, numpy's matrix products go wrong with SME, which SVE brings with it.
+export QEMU_CPU="\${QEMU_CPU:-max,sve=off}"
 exec qemu-aarch64 -L /usr/aarch64-linux-gnu "$prefix/bin/python" "\$@"
 EOF
     ;;
   windows)
     install_python win-64 win_amd64
+    # This module stops Wine 8, and Python does without it.
+    rm -f "$prefix/DLLs/_wmi.pyd"
     # safetensors wants this library, which Wine 8 lacks.
     x86_64-w64-mingw32-gcc -shared -o "$prefix/bcryptprimitives.dll" -x c - -ladvapi32 <<EOF
 char SystemFunction036(void *, unsigned long);
 int ProcessPrng(void *bytes, unsigned long long count) { return SystemFunction036(bytes, count); }
 EOF
-    CC=x86_64-w64-mingw32-gcc CFLAGS="-DMS_WIN64 -I$prefix/include" SETUPTOOLS_EXT_SUFFIX=.pyd \
+    CC=x86_64-w64-mingw32-gcc CFLAGS="-I$prefix/include" SETUPTOOLS_EXT_SUFFIX=.pyd \
       LDSHARED="x86_64-w64-mingw32-gcc -shared -static-libgcc $prefix/python${version/./}.dll" build
     cat >"$work/python" <<EOF
 #!/bin/sh

@@ -165,7 +165,7 @@ def test_a_folder_is_read_in_order_without_hidden_files_or_the_output(cli):
     for _ in range(2):
         assert cli("parse notes -o notes/out.jsonl", files).status == 0
         documents = [found["doc"] for found in objects(Path("notes/out.jsonl").read_text())]
-        assert documents == ["notes/a.txt", "notes/b/x", "notes/c.md"]
+        assert documents == [os.path.normpath(path) for path in ("notes/a.txt", "notes/b/x", "notes/c.md")]
     assert "has no files" in cli("parse empty").err
 
 
