@@ -103,8 +103,10 @@ class LexiconLearner:
         bundles = example.columns.get("feats", ["_"] * len(example.forms))
         for index, lemma in enumerate(lemmas_of(example)):
             form, is_odd = plain(example.forms[index]), is_nonstandard(bundles[index])
-            is_real = any((lower_case(form), tag) in real_words for tag in (tags[index], ANY_TAG_NUMBER))
-            if lemma is None or (is_real and TYPO in bundles[index]):
+            is_misleading = TYPO in bundles[index] and any(
+                (lower_case(form), tag) in real_words for tag in (tags[index], ANY_TAG_NUMBER)
+            )
+            if lemma is None or is_misleading:
                 yield None
             else:
                 yield Seen(form, plain(lemma), tags[index], features[index], is_odd)
@@ -151,8 +153,8 @@ class LexiconLearner:
             if tag == ANY_TAG_NUMBER:
                 self.entries[key("untagged", "", tag)] = UNCHANGED
         for (lemma, tag), counts in votes.items():
-            choices = LETTER_CASINGS if len(lemma) == 1 else NAME_CASINGS if tag in name_tags else COMMON_CASINGS
-            casing = max(choices, key=counts.__getitem__)
+            word_casings = NAME_CASINGS if tag in name_tags else COMMON_CASINGS
+            casing = max(LETTER_CASINGS if len(lemma) == 1 else word_casings, key=counts.__getitem__)
             self.entries[key("lemma", lemma, tag)] = Rule(casing)
         for (tag, word_shape), forms in by_shape.items():
             right = Counter(casing for casings in forms.values() for casing in casings)

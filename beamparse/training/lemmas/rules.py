@@ -15,8 +15,8 @@ MOST_GUESSES = 768
 # The network chooses among the commonest rules that cover this share of words. Irregular words are in the lexicon.
 COVERAGE = 0.99
 LONGEST_WORD = 200
-# A word with one of these features has the lemma of the word that its writer meant.
 TYPO = "Typo=Yes"
+# A word with one of these features has the lemma of the word that its writer meant.
 NONSTANDARD_FEATURES = (TYPO, "Abbr=Yes")
 
 

@@ -96,6 +96,8 @@ def _boundary(left: str, right: str) -> str:
 def _split_votes(sentences: Sequence[Sentence]) -> Counter[str]:
     votes: Counter[str] = Counter()
     for form, count in Counter(piece.form for sentence in sentences for piece in sentence).items():
+        if form.isalpha():
+            continue
         changes = [boundary for boundary in starmap(_boundary, pairwise(form)) if boundary[0] != boundary[1]]
         # Addresses and serial numbers are whole for reasons of their own, and would outvote "5 km".
         if len(changes) <= MOST_CHANGES_IN_WORD:
